@@ -3,15 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { build, transform } from 'esbuild';
+import { FOR_NODE } from './for-node.js';
+import { lazyPatterns } from './lazy-patterns.js';
 
 const MAIN = resolve('src/cli/main.ts');
-const BUNDLING = {
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  loader: { '.md': 'text', '.css': 'text' },
-  logLevel: 'warning',
-};
 /** CommonJS starts sooner than a module does. */
 const COMMON_JS = { format: 'cjs', platform: 'node', target: 'node20', supported: { 'dynamic-import': false } };
 
@@ -37,18 +32,23 @@ const UNUSED = [
   [/picocolors\.js$/, 'p.stdout'],
 ];
 
+/** The core cannot await a lazy import, and most pastes hold neither YAML nor an IPv6 address. */
+const ON_FIRST_USE = {
+  'js-yaml': "export const load = (...args) => require('js-yaml').load(...args);",
+  'ipaddr.js': "export default new Proxy({}, { get: (_, name) => require('ipaddr.js')[name] });",
+};
+
 const lighterLibraries = {
   name: 'lighter-libraries',
   setup(bundler) {
     for (const [filter, expression] of UNUSED) {
       bundler.onLoad({ filter }, ({ path }) => ({ contents: readFileSync(path, 'utf8').replace(expression, 'null') }));
     }
-    // The parsers cannot await a lazy import, and most pastes hold no YAML.
-    bundler.onResolve({ filter: /^js-yaml$/ }, ({ importer, path }) =>
-      /core[/\\]parse[/\\]/.test(importer) ? { path, namespace: 'on-first-use' } : undefined,
+    bundler.onResolve({ filter: /^(?:js-yaml|ipaddr\.js)$/ }, ({ importer, path }) =>
+      /core[/\\](?:parse|net|causes)[/\\]/.test(importer) ? { path, namespace: 'on-first-use' } : undefined,
     );
-    bundler.onLoad({ filter: /./, namespace: 'on-first-use' }, () => ({
-      contents: "export const load = (...args) => require('js-yaml').load(...args);",
+    bundler.onLoad({ filter: /./, namespace: 'on-first-use' }, ({ path }) => ({
+      contents: ON_FIRST_USE[path],
       resolveDir: '.',
     }));
   },
@@ -108,13 +108,13 @@ function fillCodeCache() {
 /** Builds dist/cli.js and the parts that it loads. Returns esbuild's metafile. */
 export async function buildCli() {
   const { metafile, outputFiles } = await build({
-    ...BUNDLING,
+    ...FOR_NODE,
     entryPoints: [MAIN],
     outdir: 'dist',
     chunkNames: 'part-[name]-[hash]',
     format: 'esm',
     splitting: true,
-    plugins: [oneFirstPart, lighterLibraries],
+    plugins: [oneFirstPart, lighterLibraries, lazyPatterns],
     metafile: true,
     write: false,
   });
@@ -130,7 +130,7 @@ export async function buildCli() {
     writeFileSync(path, toAscii(isFirst ? `(function(module,require,__dirname){${code}\n})` : code));
   }
   await build({
-    ...BUNDLING,
+    ...FOR_NODE,
     ...COMMON_JS,
     entryPoints: ['src/cli/launch.ts'],
     outfile: 'dist/cli.js',
@@ -145,7 +145,7 @@ export async function buildCli() {
 /** The whole command as one file, for the single executable. */
 export async function buildWholeCli(outfile) {
   await build({
-    ...BUNDLING,
+    ...FOR_NODE,
     ...COMMON_JS,
     entryPoints: [MAIN],
     outfile,

@@ -1,9 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { build } from 'esbuild';
-
-// Importing it would first scan its nine megabytes for exports.
-const ts = createRequire(import.meta.url)('typescript');
+import { FOR_NODE } from './for-node.js';
+import { ts } from './typescript.js';
 
 function writeDeclarations(source, output) {
   const { outputText, diagnostics } = ts.transpileDeclaration(readFileSync(source, 'utf8'), { fileName: source });
@@ -16,17 +14,13 @@ export function buildLibrary() {
   writeDeclarations('src/index.ts', 'dist/index.d.mts');
   writeDeclarations('src/core/promised.ts', 'dist/promised.d.mts');
   return build({
+    ...FOR_NODE,
     entryPoints: ['src/index.ts'],
     outfile: 'dist/index.mjs',
-    bundle: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    loader: { '.md': 'text' },
     minifyWhitespace: true,
     lineLimit: 200,
     // Bundled CommonJS libraries call require for Node's own modules.
     banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
-    logLevel: 'warning',
   });
 }

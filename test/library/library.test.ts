@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -29,4 +29,10 @@ test('diagnose replaces names on request, and rejects what it cannot read', asyn
   expect(report.findings).toHaveLength(1);
   expect(JSON.stringify(report)).not.toContain('ledger');
   await expect(library.diagnose('')).rejects.toThrow(/Nothing in the input/);
+});
+
+test('no bundle loads punycode, of which later versions of Node.js warn', () => {
+  const bundles = readdirSync(join(ROOT, 'dist')).filter((name) => /\.m?js$/.test(name));
+  expect(bundles).toContain('index.mjs');
+  expect(bundles.filter((name) => /["']punycode["']/.test(readFileSync(join(ROOT, 'dist', name), 'utf8')))).toEqual([]);
 });

@@ -17,7 +17,7 @@ export function familyOf(address: string): IpFamily {
 export function parseAddress(text: string): bigint | undefined {
   const octets = DOTTED.exec(text)?.slice(1).map(Number);
   if (octets) return octets.every((octet) => octet < 256) ? BigInt(octets.reduce((a, b) => a * 256 + b)) : undefined;
-  if (text.length > 64 || !text.includes(':') || !ipaddr.IPv6.isValid(text)) return undefined;
+  if (text.length > 64 || text.indexOf(':') === text.lastIndexOf(':') || !ipaddr.IPv6.isValid(text)) return undefined;
   return ipaddr.IPv6.parse(text).parts.reduce((value, part) => (value << 16n) | BigInt(part), 0n);
 }
 

@@ -1,77 +1,44 @@
 // Compiling all of podcause's patterns takes longer than the rest of a small diagnosis, and most of them cannot match:
 // a word that they need is missing. So a pattern is run only once that is not so, or once it is clearly in heavy use.
+import { areMet, needsOf, type Needs } from './needs.ts';
 
-/** Alternatives, each a list of what must all be there: lower-case text, or a group. */
-type Needs = (string | Needs)[][];
+export const SCREENED_CALLS = 200;
 
-const ATOM = String.raw`\\(?:[uxc]\w{1,4}|k<\w+>|\d+|.)|\[(?:\\.|[^\]\\])*\]`;
-const OPTIONAL = String.raw`[?*]|\{0`;
-/** Captures a group's opening, a group's end with what makes it optional, or a run of text that is not optional. */
-const TOKEN = new RegExp(
-  String.raw`(\((?:\?(?:<?[=!]|<\w+>|[a-z-]*:))?)|\)(${OPTIONAL}\b[\d,]*\})?|\||((?:[\w :'"=-](?![?*{]))+)|\{[\d,]*\}|${ATOM}`,
-  'g',
-);
-const SHORTEST_WORD = 3;
-const SCREENED_CALLS = 200;
-
-function needsOf(source: string): Needs {
-  const outer: { needs: Needs; isNegated: boolean }[] = [];
-  let needs: Needs = [[]];
-  TOKEN.lastIndex = 0;
-  for (let token = TOKEN.exec(source); token; token = TOKEN.exec(source)) {
-    if (token[3] !== undefined) {
-      if (token[3].length >= SHORTEST_WORD) needs.at(-1)?.push(token[3].toLowerCase());
-    } else if (token[1] !== undefined) {
-      outer.push({ needs, isNegated: token[1].endsWith('!') });
-      needs = [[]];
-    } else if (token[0] === '|') {
-      needs.push([]);
-    } else if (token[0].startsWith(')')) {
-      const parent = outer.pop();
-      if (parent?.isNegated === false && token[2] === undefined) parent.needs.at(-1)?.push(needs);
-      needs = parent?.needs ?? [[]];
-    }
-  }
-  return needs;
-}
-
-/** This runs cold, where callbacks and iterators cost more than the searches. */
-function areMet(needs: Needs, text: string): boolean {
-  for (let way = 0, all = needs[0]; all; all = needs[++way]) {
-    let at = 0;
-    let need = all[0];
-    while (need && (typeof need === 'string' ? text.includes(need) : areMet(need, text))) need = all[++at];
-    if (!need) return true;
-  }
-  return false;
-}
-
-interface Screen {
+export interface Screen {
   needs: Needs;
   callsLeft: number;
 }
 
+/** A pattern may bring its own screen, as a `LazyPattern` does. */
+type Screened = Pick<RegExp, 'source' | 'flags'> & { screen?: Screen };
+
 const screens = new Map<string, Screen>();
 
+function screenOf(pattern: Screened): Screen {
+  let screen = pattern.screen ?? screens.get(pattern.source);
+  if (!screen) {
+    screen = { needs: needsOf(pattern.source), callsLeft: /[uv]/.test(pattern.flags) ? 0 : SCREENED_CALLS };
+    screens.set(pattern.source, screen);
+  }
+  return screen;
+}
+
 /** Most calls put the same pattern to the next line, or the next pattern to the same line. */
-let lastPattern: RegExp | undefined;
+let lastPattern: Screened | undefined;
 let lastScreen: Screen | undefined;
 let lastText = '';
 let lastLowered = '';
 
-function screenOf({ source, unicode }: RegExp): Screen {
-  let screen = screens.get(source);
-  if (!screen) screens.set(source, (screen = { needs: needsOf(source), callsLeft: unicode ? 0 : SCREENED_CALLS }));
-  return screen;
-}
-
 /** False only if the pattern cannot match. */
-export function mayMatch(pattern: RegExp, text: string): boolean {
+export function mayMatch(pattern: Screened, text: string): boolean {
   if (pattern !== lastPattern || !lastScreen) lastScreen = screenOf((lastPattern = pattern));
   if (lastScreen.callsLeft === 0) return true;
   lastScreen.callsLeft--;
   if (text !== lastText) lastLowered = (lastText = text).toLowerCase();
-  return areMet(lastScreen.needs, lastLowered);
+  if (!areMet(lastScreen.needs, lastLowered)) return false;
+  // It is about to be compiled, after which running it costs less than screening it.
+  lastScreen.callsLeft = 0;
+  return true;
 }
 
 const joinedLines = new WeakMap<object, string>();
