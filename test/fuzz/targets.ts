@@ -8,7 +8,7 @@ import { parseConfig } from '../../src/core/config/config.ts';
 import { Collector } from '../../src/core/evidence/collector.ts';
 import { renderText } from '../../src/core/render/text.ts';
 import { tar, under, zip } from '../bundles/support.ts';
-import { CASES } from '../support/all-cases.ts';
+import { CASE_INPUTS } from '../support/all-cases.ts';
 import { documentsOf } from '../support/cause-cases.ts';
 import { recording, RECORDINGS, ROOT } from '../support/command.ts';
 import { flatten, MANGLINGS } from '../support/manglings.ts';
@@ -25,9 +25,9 @@ export interface Target {
 
 const RECORDED = RECORDINGS.map(recording);
 const CRASHING = JSON.stringify(pod({ status: crashLoop() }));
-const CASE_FILES = [...CASES.values()]
-  .flatMap((cases) => Object.values(cases).flatMap(Object.values))
-  .map(({ input }) => Object.fromEntries(documentsOf(input).map(({ name, text }) => [name, text])));
+const CASE_FILES = CASE_INPUTS.map((input) =>
+  Object.fromEntries(documentsOf(input).map(({ name, text }) => [name, text])),
+);
 
 const samplesIn = (folder: string) =>
   readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })

@@ -5,6 +5,8 @@ export interface Origin {
   /** Counted from 1. */
   line?: number;
   endLine?: number;
+  /** Where the line above starts, if it was wrapped or double spacing lay between. */
+  above?: number;
   /** As in `pod/web-0`, for a record made from JSON or YAML. */
   object?: string;
 }

@@ -9,7 +9,7 @@ const MOST_LINES = 8;
 const follows = ({ origin: before }: Line, { origin, text, reason }: Message): boolean =>
   reason === undefined &&
   origin.file === before.file &&
-  origin.line === (before.endLine ?? before.line ?? NaN) + 1 &&
+  (origin.above ?? (origin.line ?? NaN) - 1) === (before.endLine ?? before.line) &&
   !FRESH_START.test(text);
 
 /** Puts each message that matches `start` back on one line, where YAML or the person who pasted it has folded it. */

@@ -1,4 +1,4 @@
-import { MAX_LINE_LENGTH, MAX_LINES } from '../limits.ts';
+import { MAX_LINE_LENGTH, MAX_LINES, MAX_ROWS } from '../limits.ts';
 import { dedent, expandTabs, isBlank, isOverlong, rawLines, type NumberedLines } from './lines.ts';
 import { withoutMargins } from './margins.ts';
 import { unsplice } from './splice.ts';
@@ -10,6 +10,8 @@ export interface CleanText extends NumberedLines {
 }
 
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#39;': "'", '&nbsp;': ' ' };
+/** A blank line, or a part of an object in YAML, JSON or a description. */
+const FIELD = /^$|^\s{1,200}(?:- |[\]}]|"?\w[\w./ -]{0,100}"?:(?: |$))/;
 /** Fewer lines than this with a blank one after each may be just paragraphs. */
 const SHORTEST_DOUBLED = 4;
 
@@ -40,22 +42,30 @@ function singleSpaced({ lines, numbers }: NumberedLines): NumberedLines {
   return spaced;
 }
 
-function lossesOf(lines: readonly string[]): string[] {
+/** Cuts the lines at the limits. The mark of omission tells readers that the last output is not whole. */
+function withinLimits(lines: string[]): { lines: string[]; losses: string[] } {
+  let rows = 0;
+  const pastRows = lines.length > MAX_ROWS ? lines.findIndex((line) => !FIELD.test(line) && ++rows > MAX_ROWS) : -1;
+  const end = pastRows < 0 ? MAX_LINES : pastRows;
   const long = lines.findIndex(isOverlong);
-  return [
-    ...(lines.length > MAX_LINES ? [`only its first ${MAX_LINES} lines were read, which is the limit`] : []),
-    ...(long < 0 ? [] : [`lines over ${MAX_LINE_LENGTH} characters were cut there, the first being line ${long + 1}`]),
-  ];
+  const losses =
+    long < 0 ? [] : [`lines over ${MAX_LINE_LENGTH} characters were cut there, the first being line ${long + 1}`];
+  if (lines.length <= end) return { lines, losses };
+  const limit = pastRows < 0 ? 'which is the limit' : `which hold the limit of ${MAX_ROWS} rows`;
+  return {
+    lines: [...lines.slice(0, end), '...'],
+    losses: [`only its first ${end} lines were read, ${limit}`, ...losses],
+  };
 }
 
 /** Undoes what terminals, editors, mail and CI systems do to a text. */
 export function cleanText(text: string): CleanText {
-  const raw = rawLines(text, MAX_LINES + 1);
+  const { lines: raw, losses } = withinLimits(rawLines(text, MAX_LINES + 1));
   // A text may have been wrapped before it got its margin, or after.
   let clean = unwrap(unsplice(singleSpaced({ lines: raw, numbers: raw.map((_, index) => index + 1) })));
   const bare = withoutMargins(clean.lines);
   if (bare.some((line, at) => line !== clean.lines[at]))
     clean = unwrap(unsplice(singleSpaced({ ...clean, lines: bare })));
   const lines = dedent(clean.lines.map((line) => expandTabs(withoutTypography(line)).trimEnd()));
-  return { lines, numbers: clean.numbers, losses: lossesOf(raw) };
+  return { lines, numbers: clean.numbers, losses };
 }

@@ -1,6 +1,7 @@
-import { columnsOf, isUnclosed, plainlyContinues, startsRecord } from './continuation.ts';
+import { AWAITS_ARGUMENT, columnsOf, HALF_STAMP, isUnclosed, plainlyContinues, startsRecord } from './continuation.ts';
 import type { NumberedLines } from './lines.ts';
 import { isFence, readPrompt } from './prompt.ts';
+import { seamOf } from './seam.ts';
 
 /** A terminal cuts at one column, even inside a word. Mail breaks at the last space that fits. */
 interface Wrapping {
@@ -9,6 +10,8 @@ interface Wrapping {
 }
 
 const NARROWEST = 60;
+/** The only line that mail broke may fall short of the width by a word. */
+const LONG_WORD = 30;
 const WIDEST = { terminal: 320, mail: 132 };
 const USUAL_WIDTH = 80;
 const COMMON_WIDTHS = [USUAL_WIDTH, 100, 120, 132, 160];
@@ -27,8 +30,8 @@ function isFull(line: string, next: string, { width, atWords }: Wrapping): boole
   if (!atWords) return line.length === width || (line.length === width - 1 && !next.startsWith(' '));
   if (next.startsWith(' ')) return line.length === width && line.endsWith(' ');
   const room = width - line.length - next.search(/\s|$/);
-  if (room > 1 && (room > PADDING || columnsOf(line).length === 0)) return false;
-  return ARGUMENTS.test(next) || readPrompt(line) === undefined;
+  if (room > 1 && (room > PADDING || (columnsOf(line).length === 0 && !HALF_STAMP.test(line)))) return false;
+  return ARGUMENTS.test(next) || AWAITS_ARGUMENT.test(line) || readPrompt(line) === undefined;
 }
 
 /** The indexes of the lines that continue the line before them. */
@@ -43,37 +46,66 @@ function continuations(lines: readonly string[], wrapping: Wrapping): number[] {
   return found;
 }
 
-/** No line passes the width of a wrapped text, except a single word that mail could not break. */
-function wrappingOf(lines: readonly string[]): Wrapping | undefined {
-  let [longest, width] = [0, 0];
+/** Any text has a longest line, so it takes lines that plainly went on to show that one was wrapped. */
+function plainOnes(lines: readonly string[], indexes: readonly number[]): number[] {
+  return indexes.filter((at) => plainlyContinues(lines[at - 1] ?? '', lines[at] ?? ''));
+}
+
+/** The length of the longest line that mail could have broken, and of the longest of all. */
+function widthsOf(lines: readonly string[]): { widest: number; longest: number } {
+  let [longest, widest] = [0, 0];
   for (const line of lines) {
     longest = Math.max(longest, line.length);
-    if (line.length > width && hasWords(line)) width = line.length;
+    if (line.length > widest && hasWords(line)) widest = line.length;
   }
-  if (width < NARROWEST || width > WIDEST.terminal) return undefined;
+  return { widest, longest };
+}
+
+/** What the words on both sides of each cut say: above 0 for a terminal, below for mail. */
+function voteOn(lines: readonly string[], cuts: readonly number[]): number {
+  return cuts.reduce((vote, at) => {
+    const [line = '', next = ''] = [lines[at - 1], lines[at]];
+    const keptSpace = (/\S $/.test(line.slice(-2)) || /^ \S/.test(next)) && plainlyContinues(line, next);
+    const seam = keptSpace ? 'inside' : seamOf(line, next);
+    return vote + Number(seam === 'inside') - Number(seam === 'between');
+  }, 0);
+}
+
+/** Whether lines of just this width go on too often, or too plainly, for chance. */
+function areTooMany(lines: readonly string[], cuts: readonly number[], width: number): boolean {
   const before = (at: number): string => lines[at - 1] ?? '';
-  // Any text has a longest line, so it takes lines that plainly went on to show that one was wrapped.
-  const plain = (indexes: number[]): number[] => indexes.filter((at) => plainlyContinues(before(at), lines[at] ?? ''));
+  const odd = cuts.filter((at) => !/^[A-Z]/.test(lines[at] ?? '') && hasWords(before(at)));
+  if (width < USUAL_WIDTH - 1) return odd.length >= 8;
+  const sure = plainOnes(lines, cuts);
+  const isTelling = COMMON_WIDTHS.includes(width);
+  const isNoChance = (at: number): boolean => isTelling || width > WIDEST.mail || isUnclosed(before(at));
+  return sure.length > 1 || sure.some(isNoChance) || odd.length >= (isTelling ? 1 : 4);
+}
+
+/** No line passes the width of a wrapped text, except a single word that mail could not break. */
+function wrappingOf(lines: readonly string[]): Wrapping | undefined {
+  const { widest, longest } = widthsOf(lines);
+  if (widest > WIDEST.terminal || widest < NARROWEST - LONG_WORD) return undefined;
+  const width = Math.max(widest, NARROWEST);
+  const before = (at: number): string => lines[at - 1] ?? '';
   const [byColumn, byWords] = [
-    { width, atWords: false },
+    { width: longest, atWords: false },
     { width, atWords: true },
   ];
-  const cuts = longest === width ? continuations(lines, byColumn).filter((at) => before(at).length === width) : [];
-  const breaks = width <= WIDEST.mail ? plain(continuations(lines, byWords)) : [];
+  const mayBeCut = longest >= NARROWEST && longest <= WIDEST.terminal;
+  const cuts = mayBeCut ? continuations(lines, byColumn).filter((at) => before(at).length === longest) : [];
+  const breaks = width <= WIDEST.mail ? plainOnes(lines, continuations(lines, byWords)) : [];
   const ragged = breaks.filter((at) => before(at).length < width - 1);
-  const odd = cuts.filter((at) => !/^[A-Z]/.test(lines[at] ?? '') && hasWords(before(at)));
-  const sure = plain(cuts);
-  const isNoChance = (at: number): boolean => COMMON_WIDTHS.includes(width) || isUnclosed(before(at));
-  const isCut =
-    width < USUAL_WIDTH - 1
-      ? odd.length >= 8
-      : sure.length > 1 || sure.some(isNoChance) || odd.length >= (COMMON_WIDTHS.includes(width) ? 1 : 4);
-  // Of many cuts at a column, some fall on a space. Mail breaks rows of one length at one place too.
-  const isAtWords =
-    cuts.length >= 16 &&
-    ragged.length > 0 &&
-    !cuts.some((at) => before(at).endsWith(' ') || lines[at]?.startsWith(' '));
-  if (isCut && !isAtWords && cuts.length > 2 * ragged.length) return byColumn;
+  const vote = voteOn(lines, cuts);
+  if (vote > 0 && cuts.length > ragged.length) return byColumn;
+  if (longest === width && areTooMany(lines, cuts, width)) {
+    // Of many cuts at a column, some fall on a space. Mail breaks rows of one length at one place too.
+    const isOnSpace = (at: number): boolean => before(at).endsWith(' ') || lines[at]?.startsWith(' ') === true;
+    const isAtWords = vote < 0 || (cuts.length >= 16 && ragged.length > 0 && !cuts.some(isOnSpace));
+    if (!isAtWords && cuts.length > 2 * ragged.length) return byColumn;
+    // A terminal's copy drops the space that ended its only long line.
+    if (width > WIDEST.mail) return byWords;
+  }
   return breaks.length >= (width <= USUAL_WIDTH || lines.length <= SHORT_TEXT ? 1 : 3) ? byWords : undefined;
 }
 
