@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../core/errors.ts';
+import { once } from '../core/evidence/once.ts';
 import type { ClusterOptions, Feedback } from '../sources/options.ts';
 import type { Api } from './api.ts';
 import type { Site } from './changes/driver.ts';
@@ -64,10 +65,4 @@ export class Sites {
     this.#closers.push(shell.close);
     return machineOver(shell);
   }
-}
-
-function once<T>(cache: Map<string, T>, key: string, open: () => T): T {
-  const value = cache.get(key) ?? open();
-  cache.set(key, value);
-  return value;
 }

@@ -22,7 +22,7 @@ export function collectDocuments(documents: Iterable<Document>): Collector {
 export function analyse(found: Collector, options?: DiagnoseOptions): Report {
   const { named = [], namespace, namespaces, selector } = options?.scope ?? {};
   const scope = named.length > 0 || namespace || namespaces || selector ? options?.scope : found.savedScope;
-  const report = sanitise(diagnoseEvidence(new Evidence(found), { ...options, scope }), found);
+  const report = sanitise(diagnoseEvidence(new Evidence(found, scope), options), found);
   if (!found.hasRecords && report.findings.length === 0) {
     const reasons = report.gaps.slice(0, 5).map(({ what, why }) => `\n  ${what}: ${why}`);
     throw new UserError(`Nothing in the input was recognised.${reasons.join('')}\n${READABLE}`);

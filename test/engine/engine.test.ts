@@ -108,7 +108,7 @@ test.for([
   [{ namespace: 'shop', selector: 'app=apo' }, ['any pod with app=apo in the namespace shop']],
   [{ namespaces: new Set(['shop']), selector: 'app=apo' }, []],
 ])('a question that no pod falls under does not pass for health: %o', ([scope, expected]) => {
-  const { gaps } = diagnoseEvidence(evidenceOf({ 'pods.json': list(pod()) }), { scope });
+  const { gaps } = diagnoseEvidence(evidenceOf({ 'pods.json': list(pod()) }, scope));
   expect(gaps.map(({ what }) => what)).toEqual(expected);
 });
 

@@ -37,6 +37,25 @@ it.each([
   expect(stderr).not.toMatch(/\n\s+at |Unexpected error/);
 });
 
+it.each([
+  ['a list', (items) => `{"kind":"List","items":[\n${items.join(',\n')}]}`],
+  ['one object to a line', (items) => items.join('\n')],
+])('diagnoses as much of %s as the heap holds, and says so', (_, join) => {
+  const failing = pod({ name: 'first', status: crashLoop({ reason: 'OOMKilled', exitCode: 137 }) });
+  // A label that no two pods share cannot be stored once, so few pods fill the heap.
+  const items = Array.from({ length: 4000 }, (_, index) => {
+    const item = pod({ name: `p${index}` });
+    item.metadata.labels = { note: String(index).padEnd(16_000, 'x') };
+    return JSON.stringify(index === 0 ? failing : item);
+  });
+  const env = { NODE_OPTIONS: '--max-old-space-size=64' };
+  const { stdout } = podcause(['input', '-o', 'json'], { cwd: folder({ input: join(items) }), env });
+  const report = JSON.parse(stdout);
+  expect(report.findings).toMatchObject([{ cause: 'oom-killed' }]);
+  expect(report.gaps).toMatchObject([{ why: expect.stringMatching(/^memory ran short at line/) }]);
+  expect(report.examined.pods).toBeLessThan(items.length);
+});
+
 describe('a text that is cut off or damaged', () => {
   const pods = list(pod({ name: 'a' }), pod({ name: 'b' }), pod({ name: 'c' }));
   const yaml = (value: unknown) => dump(value, { seqNoIndent: true, sortKeys: true, noRefs: true });
@@ -138,4 +157,19 @@ it('reads no counter that is not a number', () => {
   const files = recording('cpu-throttled');
   const damaged = files['cadvisor-cpu.txt'].replace(/(throttled_periods_total\{.*\}) \d+/g, '$1 1.2.e');
   expect(JSON.stringify(diagnoseInput({ ...files, 'cadvisor-cpu.txt': damaged }))).not.toContain('NaN');
+});
+
+it.each([
+  ['a command', '$ kubectl get pods -o custom-columns=X\nNAME    STATUS    AGE\nweb-0   Running   5m\n'],
+  ['a prefix', 'NAME        AGE\npod/web-0   5m\n'],
+])('takes no pod from custom columns that %s marks as pods', (_, text) => {
+  const found = read(`${text}\n$ kubectl get pods\nNAME    READY   STATUS      RESTARTS   AGE\n${ROW}`);
+  expect(names(found)).toEqual(['api-0']);
+  expect(analyse(found).findings).toMatchObject([{ cause: 'oom-killed' }]);
+});
+
+it('takes an empty reason for none', () => {
+  const failed = { ...pod({}), status: { phase: 'Failed', reason: '' } };
+  const found = podIn(JSON.stringify(failed));
+  expect([found.status, found.reason]).toEqual(['Failed', undefined]);
 });

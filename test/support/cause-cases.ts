@@ -24,8 +24,8 @@ export function documentsOf(input: Input) {
   }));
 }
 
-export function evidenceOf(input: Input) {
-  return new Evidence(collectDocuments(documentsOf(input)));
+export function evidenceOf(input: Input, scope = {}) {
+  return new Evidence(collectDocuments(documentsOf(input)), scope);
 }
 
 export function diagnoseInput(input: Input) {

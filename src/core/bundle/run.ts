@@ -11,15 +11,18 @@ import { Tail } from './tail.ts';
 export class Run {
   readonly out: Collector;
   readonly progress: (text: string) => void;
+  /** Only the host can tell. A browser cannot. */
+  readonly isMemoryFull: () => boolean;
   objects = 0;
   heldBytes = 0;
   #tailBytes = 0;
   #textBytes = 0;
   readonly #others = { files: 0, bytes: 0 };
 
-  constructor(out: Collector, progress: (text: string) => void = () => undefined) {
+  constructor(out: Collector, progress: (text: string) => void = () => undefined, isMemoryFull = (): boolean => false) {
     this.out = out;
     this.progress = progress;
+    this.isMemoryFull = isMemoryFull;
   }
 
   readText({ name, text, firstLine, node, netns, command, log, split }: Document & Plan): void {

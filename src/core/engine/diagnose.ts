@@ -1,12 +1,15 @@
 import { CAUSES } from '../causes/index.ts';
 import type { Cause } from '../causes/shared/cause.ts';
+import type { Scope } from '../evidence/collector.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Gap } from '../evidence/gap.ts';
 import { uniqueBy } from '../evidence/group-by.ts';
 import { dataPlaneGaps } from '../net/data-planes.ts';
 import { placeLooseLines } from '../symptoms/fragments.ts';
 import { DETECTORS } from '../symptoms/index.ts';
+import { withinLimit } from '../symptoms/limit.ts';
 import { placeNamelessEvents } from '../symptoms/nameless.ts';
+import { inScope } from '../symptoms/scope.ts';
 import type { Symptom } from '../symptoms/symptom.ts';
 import { assess, type Assessment, type OnFailure } from './assess.ts';
 import { doubtsAboutHealth } from './doubts.ts';
@@ -14,7 +17,6 @@ import { findingOf } from './finding.ts';
 import { groupIntoIncidents } from './group.ts';
 import { mostUrgentFirst } from './order.ts';
 import type { Finding, Report } from './report.ts';
-import { inScope, type Scope } from './scope.ts';
 import { silenceFor, type Silence } from './silence.ts';
 
 /** What a team's `.podcause.yaml` adds. */
@@ -41,18 +43,17 @@ function findSymptoms(evidence: Evidence, onFailure: OnFailure): Symptom[] {
 }
 
 /** Finds what is failing and why. The report quotes evidence as it is: pass it through `sanitise` before showing it. */
-export function diagnoseEvidence(
-  evidence: Evidence,
-  { extraCauses = [], silences = [], scope = {} }: DiagnoseOptions = {},
-): Report {
+export function diagnoseEvidence(evidence: Evidence, { extraCauses = [], silences = [] }: Settings = {}): Report {
   const failures: Gap[] = [];
   const onFailure: OnFailure = (what, error) =>
     failures.push({ what, why: `it failed, which is a bug: ${String(error)}` });
   const causes = [...CAUSES, ...extraCauses];
-  const assessments = findSymptoms(evidence, onFailure)
+  const { scope } = evidence;
+  const concerns = inScope(scope, evidence);
+  const { symptoms, leftOut } = withinLimit(findSymptoms(evidence, onFailure), evidence);
+  const assessments = symptoms
     .map((symptom) => assess(symptom, causes, evidence, onFailure))
     .filter(({ symptom, standing }) => standing.length > 0 || !symptom.tentative);
-  const concerns = inScope(scope, evidence);
   const findingsOf = (chosen: Assessment[]): Finding[] =>
     mostUrgentFirst(groupIntoIncidents(chosen, evidence), evidence)
       .filter(({ members }) => members.some(({ symptom }) => concerns(symptom)))
@@ -73,7 +74,13 @@ export function diagnoseEvidence(
     risks: [],
     recovered: findingsOf(assessments.filter(({ symptom }) => symptom.recovered)),
     gaps: uniqueBy(
-      [...evidence.gaps, ...unseen, ...failures, ...(failing.length === 0 ? doubtsAboutHealth(scope, evidence) : [])],
+      [
+        ...evidence.gaps,
+        ...unseen,
+        ...failures,
+        ...leftOut,
+        ...(failing.length === 0 ? doubtsAboutHealth(scope, evidence) : []),
+      ],
       ({ what, why }) => what + why,
     ),
     examined: { pods: evidence.list('Pod').length, nodes: evidence.list('Node').length },

@@ -1,11 +1,12 @@
 import { estimateNow } from './clock.ts';
-import type { Collector, Listing, PlacedFact } from './collector.ts';
+import type { Collector, Listing, PlacedFact, Scope } from './collector.ts';
 import type { Event } from './event.ts';
 import type { Gap } from './gap.ts';
 import { groupBy, uniqueBy } from './group-by.ts';
 import type { AnyResource, Kind, Kinds } from './kinds.ts';
 import type { Journal, Log } from './log.ts';
 import { compareOrigins, compareText, mergeViews } from './merge.ts';
+import { namesakesIn } from './namesakes.ts';
 import type { NodeFacts } from './node-facts.ts';
 import type { Line } from './origin.ts';
 import { impliedDeployment } from './owners.ts';
@@ -13,6 +14,8 @@ import type { Pod } from './pod.ts';
 import { refKey, refOf, sameNamespace, type Ref } from './resource.ts';
 
 const nameKey = ({ kind, name }: Ref): string => `${kind}/${name ?? ''}`;
+const ownNamespace = ({ namespace }: Ref): string | undefined => namespace;
+const namespaceAbout = ({ about }: { about: Ref }): string | undefined => about.namespace;
 
 /** Views with no namespace join the object of that name, if there is only one. */
 function mergeNamesakes(views: AnyResource[]): AnyResource[] {
@@ -35,6 +38,8 @@ export class Evidence {
   readonly gaps: readonly Gap[];
   /** False when there are only loose lines. */
   readonly hasRecords: boolean;
+  /** What the user asked about. */
+  readonly scope: Scope;
 
   readonly #byName = new Map<string, AnyResource[]>();
   readonly #byKind: Map<string, AnyResource[]>;
@@ -45,7 +50,8 @@ export class Evidence {
   readonly #facts: Map<keyof NodeFacts, PlacedFact[]>;
   readonly #memos = new Map<unknown, unknown>();
 
-  constructor(found: Collector) {
+  constructor(found: Collector, scope: Scope = {}) {
+    this.scope = scope;
     for (const [key, views] of groupBy(found.resources, nameKey)) this.#byName.set(key, mergeNamesakes(views));
     const resources = [...this.#byName.values()].flat();
     resources.sort((a, b) => compareText(a.namespace, b.namespace) || compareText(a.name, b.name));
@@ -87,11 +93,8 @@ export class Evidence {
   }
 
   resolve(ref: Ref): AnyResource | undefined {
-    const namesakes = this.#byName.get(nameKey(ref));
-    return (
-      namesakes?.find(({ namespace }) => namespace === ref.namespace) ??
-      namesakes?.find(({ namespace }) => sameNamespace(namespace, ref.namespace))
-    );
+    const namesakes = namesakesIn(this.#byName.get(nameKey(ref)), ref.namespace, ownNamespace);
+    return namesakes.find(({ namespace }) => namespace === ref.namespace) ?? namesakes[0];
   }
 
   /** The complete list of this kind in this namespace, if the evidence holds one. Only it can prove an absence. */
@@ -105,17 +108,13 @@ export class Evidence {
   }
 
   /** Newest first. */
-  eventsAbout(ref: Ref): Event[] {
-    return (this.#eventsByName.get(nameKey(ref)) ?? []).filter(({ about }) =>
-      sameNamespace(about.namespace, ref.namespace),
-    );
+  eventsAbout(ref: Ref): readonly Event[] {
+    return namesakesIn(this.#eventsByName.get(nameKey(ref)), ref.namespace, namespaceAbout);
   }
 
   /** Logs filed under exactly this pod or workload. */
-  logsOf(ref: Ref): Log[] {
-    return (this.#logsByName.get(nameKey(ref)) ?? []).filter(({ about }) =>
-      sameNamespace(about.namespace, ref.namespace),
-    );
+  logsOf(ref: Ref): readonly Log[] {
+    return namesakesIn(this.#logsByName.get(nameKey(ref)), ref.namespace, namespaceAbout);
   }
 
   /** Journals of one node, with those that name no node; of every node if none is given. */
@@ -147,8 +146,8 @@ export class Evidence {
   }
 
   podsOf(workload: Ref): readonly Pod[] {
-    const pods = this.memo(podsByWorkload).get(nameKey(this.workloadOf(workload))) ?? [];
-    return pods.filter(({ namespace }) => sameNamespace(namespace, workload.namespace));
+    const pods = this.memo(podsByWorkload).get(nameKey(this.workloadOf(workload)));
+    return namesakesIn(pods, workload.namespace, ownNamespace);
   }
 
   podsOn(node: string): readonly Pod[] {

@@ -4,6 +4,9 @@ export const MAX_TEXT_LENGTH = 64 * 1024 * 1024;
 /** The most lines that are read from one text. */
 export const MAX_LINES = 1_000_000;
 
+/** The most of those lines that are rows, rules, log entries or prose. Each costs far more than an object's field. */
+export const MAX_ROWS = 250_000;
+
 /** The most characters that are kept of one line, unless it is JSON. */
 export const MAX_LINE_LENGTH = 16 * 1024;
 
@@ -27,3 +30,6 @@ export const MAX_LOOSE_LENGTH = 2 * 1024 * 1024;
 
 /** The most outputs, each under its own prompt, heading or fence, that are read from one text. */
 export const MAX_OUTPUTS = 50_000;
+
+/** The most objects, tables and lines in no known format that are read from one text. Each is put to every reader. */
+export const MAX_PIECES = 100_000;

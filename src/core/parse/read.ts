@@ -1,10 +1,28 @@
 import type { Collector } from '../evidence/collector.ts';
 import { readWholeLog } from './kubectl/logs.ts';
-import { MAX_LINE_LENGTH, MAX_LOOSE_LENGTH, MAX_LOOSE_LINES } from './limits.ts';
+import { MAX_LINE_LENGTH, MAX_LOOSE_LENGTH, MAX_LOOSE_LINES, MAX_PIECES } from './limits.ts';
 import { nameTheNameless } from './nameless.ts';
 import { originAt, type Document } from './reader.ts';
 import { readAt } from './readers.ts';
 import { splitBlocks } from './split.ts';
+
+function readBlocks(document: Document, out: Collector): void {
+  let offers = 0;
+  for (const block of splitBlocks(document, out)) {
+    // An empty output is offered too: an empty list can be the evidence.
+    for (let at = 0; at === 0 || at < block.lines.length;) {
+      const text = block.lines[at]?.slice(0, MAX_LINE_LENGTH).trim();
+      if (text && ++offers > MAX_PIECES) {
+        const why = `it was read only up to line ${block.numbers[at]}, past the limit of ${MAX_PIECES} separate pieces`;
+        out.addGap(document.name, why);
+        return;
+      }
+      const end = text || at === 0 ? readAt(block, at, out) : undefined;
+      if (end === undefined && text) out.loose.push({ text, origin: originAt(block, at) });
+      at = end ?? at + 1;
+    }
+  }
+}
 
 /** Finds every command's output in a text and adds its records to `out`. */
 export function readDocument(document: Document, out: Collector): void {
@@ -13,15 +31,7 @@ export function readDocument(document: Document, out: Collector): void {
     return;
   }
   const [resourcesBefore, eventsBefore, looseBefore] = [out.resources.length, out.events.length, out.loose.length];
-  for (const block of splitBlocks(document, out)) {
-    // An empty output is offered too: an empty list can be the evidence.
-    for (let at = 0; at === 0 || at < block.lines.length;) {
-      const text = block.lines[at]?.slice(0, MAX_LINE_LENGTH).trim();
-      const end = text || at === 0 ? readAt(block, at, out) : undefined;
-      if (end === undefined && text) out.loose.push({ text, origin: originAt(block, at) });
-      at = end ?? at + 1;
-    }
-  }
+  readBlocks(document, out);
   const loose = out.loose.slice(looseBefore);
   const meanLength = loose.reduce((sum, { text }) => sum + text.length, 0) / loose.length;
   const half = Math.floor(Math.min(MAX_LOOSE_LINES, MAX_LOOSE_LENGTH / meanLength) / 2);

@@ -47,5 +47,7 @@ export function reachesCut({ mayBeCut, lines }: Block, end: number): boolean {
 }
 
 export function originAt({ file, numbers }: Block, at: number, last?: number): Origin {
-  return last === undefined ? { file, line: numbers[at] } : { file, line: numbers[at], endLine: numbers[last] };
+  const [line, above] = [numbers[at], numbers[at - 1]];
+  if (last !== undefined) return { file, line, endLine: numbers[last] };
+  return above === undefined || above + 1 === line ? { file, line } : { file, line, above };
 }

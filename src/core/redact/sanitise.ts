@@ -1,5 +1,6 @@
 import type { Report } from '../engine/report.ts';
 import type { Collector } from '../evidence/collector.ts';
+import { once } from '../evidence/once.ts';
 import { knownSecretMasker } from './known-secrets.ts';
 import { maskSecrets } from './secrets.ts';
 
@@ -38,5 +39,7 @@ export function sanitise(report: Report, found?: Collector): Report {
     found && report.findings.length + report.risks.length + report.recovered.length > 0
       ? knownSecretMasker(found)
       : undefined;
-  return mapStrings(report, (text) => maskSecrets(stripControls(maskKnown?.(text) ?? text)));
+  // Findings repeat each other's sentences.
+  const done = new Map<string, string>();
+  return mapStrings(report, (text) => once(done, text, () => maskSecrets(stripControls(maskKnown?.(text) ?? text))));
 }

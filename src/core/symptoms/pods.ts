@@ -4,10 +4,12 @@ import { cite, type Line } from '../evidence/origin.ts';
 import type { Pod } from '../evidence/pod.ts';
 import { refKey, refOf } from '../evidence/resource.ts';
 import { plural } from '../text/phrases.ts';
+import { mostWantedFirst } from './limit.ts';
 import { podMessages } from './messages.ts';
 import { troublesOf, type Trouble } from './pod-health.ts';
 import { failedRun, logsOfPod } from './pod-logs.ts';
 import { probeFailuresIn, type ProbeFailure } from './probe-failure.ts';
+import type { Place } from './scope.ts';
 import type { Symptom, SymptomKind } from './symptom.ts';
 
 const WORDING: Partial<Record<SymptomKind, string>> = {
@@ -63,11 +65,13 @@ function isOwnProbe({ probe, port }: ProbeFailure, pod: Pod, { container }: Trou
 function symptomOf(pod: Pod, trouble: Trouble, evidence: Evidence): Symptom {
   // An excerpt or a manifest shows a container's settings without its state.
   const [only, second] = pod.containers;
-  const { kind, container = second || only?.state ? undefined : only } = trouble;
+  const { kind, recovered, tentative, container = second || only?.state ? undefined : only } = trouble;
   const messages = podMessages(pod, container, evidence);
   const hasRun = kind === 'crashing' || kind === 'not-ready';
   return {
-    ...trouble,
+    kind,
+    recovered,
+    tentative,
     container,
     subject: refOf(pod),
     text: describeTrouble(pod, trouble),
@@ -80,14 +84,19 @@ function symptomOf(pod: Pod, trouble: Trouble, evidence: Evidence): Symptom {
   };
 }
 
+/** Far more than are diagnosed, which leaves a choice of the ones that matter, and few enough to hold in memory. */
+const MOST_SYMPTOMS = 50_000;
+
 function findPodSymptoms(evidence: Evidence): Symptom[] {
-  return [...evidence.list('Pod'), ...mentionedPods(evidence)]
-    .filter((pod) => !isPlainlyWell(pod))
-    .flatMap((pod) =>
-      troublesOf(pod, podMessages(pod, undefined, evidence), evidence).map((trouble) =>
-        symptomOf(pod, trouble, evidence),
-      ),
-    );
+  const symptoms: Symptom[] = [];
+  const ailing = [...evidence.list('Pod'), ...mentionedPods(evidence)].filter((pod) => !isPlainlyWell(pod));
+  const placeOf = (pod: Pod): Place => ({ subject: refOf(pod), pod, node: pod.node ?? undefined });
+  for (const pod of mostWantedFirst(ailing, placeOf, evidence)) {
+    for (const trouble of troublesOf(pod, podMessages(pod, undefined, evidence), evidence))
+      symptoms.push(symptomOf(pod, trouble, evidence));
+    if (symptoms.length >= MOST_SYMPTOMS) break;
+  }
+  return symptoms;
 }
 
 /** Computed once, so other detectors may ask which pods fail. */

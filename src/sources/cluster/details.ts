@@ -1,10 +1,11 @@
-import { inScope, type Scope } from '../../core/engine/scope.ts';
+import type { Scope } from '../../core/evidence/collector.ts';
 import { Evidence } from '../../core/evidence/evidence.ts';
 import { groupBy } from '../../core/evidence/group-by.ts';
 import type { Pod } from '../../core/evidence/pod.ts';
 import { sameNamespace, type Resource } from '../../core/evidence/resource.ts';
 import { hasSucceeded } from '../../core/symptoms/pod-health.ts';
 import { podSymptoms } from '../../core/symptoms/pods.ts';
+import { inScope } from '../../core/symptoms/scope.ts';
 import type { Symptom } from '../../core/symptoms/symptom.ts';
 import { configMapsOf, namespacesNamedBy, podsBehind, servicesNamedBy } from './dependencies.ts';
 import { logsFor, podsNamedBy, sample } from './samples.ts';

@@ -5,11 +5,12 @@ import { Walk } from '../../core/bundle/walk.ts';
 import type { Collector } from '../../core/evidence/collector.ts';
 import type { Feedback } from '../options.ts';
 import { fileChunks } from './file-chunks.ts';
+import { isHeapFull } from './heap.ts';
 import { listFolder } from './list-folder.ts';
 
 /** Reads files, folders, archives and "-" into `out`. What cannot be read is a gap. */
 export async function readPaths(paths: string[], out: Collector, feedback: Feedback): Promise<void> {
-  const run = new Run(out, feedback.progress);
+  const run = new Run(out, feedback.progress, isHeapFull);
   const distinct = [...new Set(paths)];
   const shortName = (path: string): string => (path === '-' ? 'stdin' : basename(resolve(path)));
   const areShortNamesDistinct = new Set(distinct.map(shortName)).size === distinct.length;

@@ -62,6 +62,11 @@ export async function readJsonValue(
   const stop = (why: string): undefined => void out.addGap(what, why);
   run.objects++;
   while (!splitter.isDone) {
+    if (run.isMemoryFull()) {
+      return stop(
+        `memory ran short at line ${splitter.line}: give Node.js more, with --max-old-space-size in NODE_OPTIONS`,
+      );
+    }
     const chunk = await input.next();
     if (!chunk) return stop(`it is cut off at line ${splitter.line}, so only its whole items were read`);
     input.unread(chunk.subarray(splitter.push(chunk)));

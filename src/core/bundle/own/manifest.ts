@@ -1,4 +1,4 @@
-import type { Scope } from '../../engine/scope.ts';
+import type { Scope } from '../../evidence/collector.ts';
 import { UserError } from '../../errors.ts';
 import type { Collector, Listing } from '../../evidence/collector.ts';
 import type { Gap } from '../../evidence/gap.ts';

@@ -1,4 +1,4 @@
-import type { Scope } from '../../engine/scope.ts';
+import type { Scope } from '../../evidence/collector.ts';
 import type { Collector } from '../../evidence/collector.ts';
 import { compareText } from '../../evidence/merge.ts';
 import { fields, text } from '../../parse/objects/values.ts';

@@ -1,3 +1,4 @@
+import { once } from '../../evidence/once.ts';
 import type { Line } from '../../evidence/origin.ts';
 import { plainText } from '../../logs/entry.ts';
 import type { Symptom } from '../../symptoms/symptom.ts';
@@ -127,6 +128,5 @@ function findPullFailure({ messages, container, pod }: Symptom): PullFailure | u
 const cache = new WeakMap<Symptom, PullFailure | undefined>();
 
 export function pullFailureOf(symptom: Symptom): PullFailure | undefined {
-  if (!cache.has(symptom)) cache.set(symptom, findPullFailure(symptom));
-  return cache.get(symptom);
+  return once(cache, symptom, () => findPullFailure(symptom));
 }

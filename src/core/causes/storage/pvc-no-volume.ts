@@ -1,5 +1,6 @@
 import { unboundClaims } from '../../evidence/claims.ts';
 import type { Evidence } from '../../evidence/evidence.ts';
+import { groupBy } from '../../evidence/group-by.ts';
 import type { Ref } from '../../evidence/resource.ts';
 import { capitalise } from '../../text/phrases.ts';
 import { guess } from '../scheduling/support/guess.ts';
@@ -14,10 +15,16 @@ const AWAITED =
   /waiting for a volume to be created,? either by (?:the )?external provisioner \\?["']?([\w./-]{1,253})/i;
 const NO_CLASS = /no persistent volumes available for this claim/;
 
+const waitingByClass = (evidence: Evidence): Map<string, unknown[]> =>
+  groupBy(
+    evidence.memo(unboundClaims).filter(({ volume }) => !volume),
+    ({ storageClass }) => storageClass ?? '',
+  );
+
 /** Several claims that wait on one class, or on the lack of one, are one finding. */
 function locusOf({ ref, claim }: Unbound, evidence: Evidence): Ref {
   const name = claim?.storageClass ?? '';
-  const alike = evidence.memo(unboundClaims).filter((other) => (other.storageClass ?? '') === name && !other.volume);
+  const alike = evidence.memo(waitingByClass).get(name) ?? [];
   return claim && !claim.volume && alike.length > 1 ? { kind: 'StorageClass', name: name || null } : ref;
 }
 
@@ -60,16 +67,15 @@ function unprovisioned(unbound: Unbound, evidence: Evidence): Hypothesis | undef
 }
 
 function unmatched(unbound: Unbound, evidence: Evidence): Hypothesis {
-  const { name, messages, waiting, claim, nearest, volumes } = unbound;
+  const { name, messages, waiting, claim, nearest, free } = unbound;
   const listing = evidence.listing('PersistentVolume');
   const classes = evidence.listing('StorageClass');
   const told = firstMatch(messages, NO_CLASS)?.line;
-  const free = volumes.filter(({ phase }) => phase === 'Available').length;
   const wrongMode = nearest?.differences.volumeMode;
   const isClassKnown = told !== undefined || claim?.storageClass === '' || claim?.storageClass === null || classes;
   const none = claim?.volume
     ? `There is no volume ${claim.volume}, which the claim names`
-    : free > 0
+    : free.length > 0
       ? 'No free volume comes near the claim'
       : 'The cluster has no free volume';
   const hasOtherClass =

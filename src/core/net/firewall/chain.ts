@@ -153,7 +153,7 @@ export class ChainWalker {
             );
         return ways.map((way) => {
           const fate = way.fate ?? (statement.type === 'goto' ? { type: 'return' as const } : undefined);
-          const isIdle = !fate && packetKey(way.packet) === packetKey(packet);
+          const isIdle = !fate && (way.packet === packet || packetKey(way.packet) === packetKey(packet));
           return { packet: way.packet, fate, steps: isIdle ? [] : target ? [step, ...way.steps] : way.steps };
         });
       }

@@ -19,6 +19,12 @@ export interface Passage extends Way {
 
 export interface Netfilter {
   network: NodeNetwork;
+  /** Runs a packet through all that is registered at one hook. */
+  cross: (hook: Hook, packet: Packet) => Passage[];
+}
+
+interface Ground {
+  network: NodeNetwork;
   chains: readonly Hooked[];
   budget: Budget;
 }
@@ -35,22 +41,37 @@ const NAT = {
   forward: undefined,
 } as const;
 
-export function hookedChains(tables: readonly Table[]): Hooked[] {
-  return tables.flatMap((table) =>
-    [...table.chains.values()].flatMap((chain) => (chain.base ? [{ table, chain, base: chain.base }] : [])),
-  );
+/** The base chains that can act on a packet. Most of a node's are empty and accept. */
+function hookedChains(tables: readonly Table[]): Hooked[] {
+  const hooked: Hooked[] = [];
+  for (const table of tables) {
+    for (const chain of table.chains.values()) {
+      const { base } = chain;
+      if (base && (chain.rules.length > 0 || base.policy !== 'accept')) hooked.push({ table, chain, base });
+    }
+  }
+  return hooked;
 }
 
 const passing = (packet: Packet): Passage[] => [{ packet, steps: [] }];
 
+function onward(way: Passage, stage: Stage): Passage[] {
+  if (way.fate) return [way];
+  const ways = stage(way.packet);
+  return way.steps.length === 0 ? ways : ways.map((after) => ({ ...after, steps: way.steps.concat(after.steps) }));
+}
+
 function inTurn(stages: readonly Stage[]): Stage {
-  return (packet) =>
-    stages.reduce((ways, stage) => {
-      const next = ways.flatMap((way) =>
-        way.fate ? [way] : stage(way.packet).map((after) => ({ ...after, steps: [...way.steps, ...after.steps] })),
-      );
-      return plainest(next, wayKey);
-    }, passing(packet));
+  if (stages.length < 2) return stages[0] ?? passing;
+  return (packet) => {
+    let ways = passing(packet);
+    for (const stage of stages) {
+      const only = ways.length === 1 && ways[0];
+      const next = only ? onward(only, stage) : ways.flatMap((way) => onward(way, stage));
+      ways = plainest(next, wayKey);
+    }
+    return ways;
+  };
 }
 
 /** Chains of equal priority run in an order that no dump shows, so each is tried first and last. */
@@ -74,9 +95,8 @@ function byPriority(stages: { priority: number; stage: Stage }[]): Stage {
   );
 }
 
-function chainStage({ network, budget }: Netfilter, hooked: Hooked): Stage {
+function chainStage({ network, budget }: Ground, hooked: Hooked): Stage {
   const { table, chain, base } = hooked;
-  const walker = new ChainWalker(network, table, base.hook, budget);
   const policy: Step = {
     hook: base.hook,
     table: table.name,
@@ -87,20 +107,26 @@ function chainStage({ network, budget }: Netfilter, hooked: Hooked): Stage {
     isPolicy: true,
   };
   const isWorthShowing = base.policy === 'drop' || (chain.rules.length > 0 && base.priority >= 0 && !base.isNat);
-  return (packet) =>
-    walker.walk(chain, packet).map((way) => {
+  // Chains of equal priority are tried in several orders, which mostly hand each the same packet.
+  let last: { packet: Packet; ways: Passage[] } | undefined;
+  return (packet) => {
+    if (last?.packet === packet) return last.ways;
+    const ways = new ChainWalker(network, table, base.hook, budget).walk(chain, packet).map((way): Passage => {
       const fate = way.fate ?? { type: base.policy };
       const steps = !way.fate && isWorthShowing ? [...way.steps, policy] : way.steps;
       return fate.type === 'accept'
         ? { packet: way.packet, steps }
         : { packet: way.packet, steps, fate, stoppedIn: hooked };
     });
+    last = { packet, ways };
+    return ways;
+  };
 }
 
-function natStage(netfilter: Netfilter, chains: Hooked[], side: 'source' | 'destination'): Stage {
+function natStage(ground: Ground, chains: Hooked[], side: 'source' | 'destination'): Stage {
   const consult = byPriority(
     chains.map((hooked) => {
-      const stage = chainStage(netfilter, hooked);
+      const stage = chainStage(ground, hooked);
       return {
         priority: hooked.base.priority,
         stage: (packet) => (packet.settled[side] ? passing(packet) : stage(packet)),
@@ -111,54 +137,53 @@ function natStage(netfilter: Netfilter, chains: Hooked[], side: 'source' | 'dest
     const end = packet.settled[side] ?? packet[side];
     return passing({ ...packet, [side]: end, settled: { ...packet.settled, [side]: end } });
   };
-  return (packet) => (isTracked(packet) ? inTurn([consult, settle])(packet) : passing(packet));
+  const translate = inTurn([consult, settle]);
+  return (packet) => {
+    if (!isTracked(packet)) return passing(packet);
+    return packet.settled[side] ? settle(packet) : translate(packet);
+  };
 }
 
 const track: Stage = (packet) => passing(packet.state === 'invalid' ? { ...packet, state: packet.tracksAs } : packet);
 
-function hookStage(netfilter: Netfilter, hook: Hook, devices: (packet: Packet) => Pick<Packet, 'in' | 'out'>): Stage {
-  const chains = netfilter.chains.filter(({ base }) => base.hook === hook);
+function hookStage(ground: Ground, hook: Hook): Stage {
+  const chains = ground.chains.filter(({ base }) => base.hook === hook);
+  const stages = chains
+    .filter(({ base }) => !base.isNat)
+    .map((hooked) => ({ priority: hooked.base.priority, stage: chainStage(ground, hooked) }));
+  if (hook === 'prerouting' || hook === 'output') stages.push({ priority: CONNTRACK_PRIORITY, stage: track });
   const nat = NAT[hook];
-  return (packet) =>
-    byPriority([
-      ...chains
-        .filter(({ base }) => !base.isNat)
-        .map((hooked) => ({ priority: hooked.base.priority, stage: chainStage(netfilter, hooked) })),
-      ...(hook === 'prerouting' || hook === 'output' ? [{ priority: CONNTRACK_PRIORITY, stage: track }] : []),
-      ...(nat
-        ? [
-            {
-              priority: nat.priority,
-              stage: natStage(
-                netfilter,
-                chains.filter(({ base }) => base.isNat),
-                nat.side,
-              ),
-            },
-          ]
-        : []),
-    ])({ ...packet, ...devices(packet) });
+  const natChains = chains.filter(({ base }) => base.isNat);
+  if (nat) stages.push({ priority: nat.priority, stage: natStage(ground, natChains, nat.side) });
+  return byPriority(stages);
+}
+
+/** For one trace, whose packets all share the budget. */
+export function netfilterOf(network: NodeNetwork, tables: readonly Table[], budget: Budget): Netfilter {
+  const ground = { network, chains: hookedChains(tables), budget };
+  const stages: Partial<Record<Hook, Stage>> = {};
+  return { network, cross: (hook, packet) => (stages[hook] ??= hookStage(ground, hook))(packet) };
 }
 
 /** Every way in which one packet may cross the node, from the hook where it appears to where it leaves or is delivered. */
-export function send(netfilter: Netfilter, start: Packet): Passage[] {
+export function send({ cross }: Netfilter, start: Packet): Passage[] {
   const isOurs = start.source.isLocal;
   const arrivesOn = start.source.device;
-  const at = (hook: Hook, devices: (packet: Packet) => Pick<Packet, 'in' | 'out'>): Stage =>
-    hookStage(netfilter, hook, devices);
-  const prerouting = at('prerouting', () => ({ in: arrivesOn, out: '' }));
-  const input = at('input', () => ({ in: arrivesOn, out: '' }));
-  const forward = at('forward', ({ destination }) => ({ in: arrivesOn, out: destination.device }));
-  const output = at('output', ({ destination }) => ({ in: '', out: destination.device }));
-  const postrouting = at('postrouting', ({ destination }) => ({
-    in: isOurs ? '' : arrivesOn,
-    out: destination.device,
-  }));
+  const inward =
+    (hook: Hook): Stage =>
+    (packet) =>
+      cross(hook, { ...packet, in: arrivesOn, out: '' });
+  const outward =
+    (hook: Hook): Stage =>
+    (packet) =>
+      cross(hook, { ...packet, in: isOurs ? '' : arrivesOn, out: packet.destination.device });
+  const [prerouting, input] = [inward('prerouting'), inward('input')];
+  const postrouting = outward('postrouting');
   const routed: Stage = (packet) => {
     if (isMartian(packet)) return [{ packet, steps: [], fate: { type: 'unknown' } }];
     const { isLocal } = packet.destination;
     if (isOurs) return inTurn(isLocal ? [postrouting, prerouting, input] : [postrouting])(packet);
-    return inTurn(isLocal ? [input] : [forward, postrouting])(packet);
+    return inTurn(isLocal ? [input] : [outward('forward'), postrouting])(packet);
   };
-  return inTurn([isOurs ? output : prerouting, routed])(start);
+  return inTurn([isOurs ? outward('output') : prerouting, routed])(start);
 }

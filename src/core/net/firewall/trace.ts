@@ -1,7 +1,7 @@
 import type { IpFamily, Table } from '../../evidence/firewall.ts';
 import { familyOf } from '../address.ts';
 import { DEFAULT_EPHEMERAL_RANGE } from '../ports.ts';
-import { hookedChains, send, type Hooked, type Netfilter } from './hooks.ts';
+import { netfilterOf, send, type Hooked, type Netfilter } from './hooks.ts';
 import { single } from './matches.ts';
 import type { NodeNetwork } from './network.ts';
 import {
@@ -191,7 +191,7 @@ export function traceThrough(tables: readonly Table[], network: NodeNetwork, con
     settled: {},
   } as const;
   const first: Packet = { ...ends, ...fresh, family, protocol, tcpFlags: legs[0]?.[1], original: ends };
-  const netfilter = { network, chains: hookedChains(tables), budget: { rules: MOST_RULES } };
+  const netfilter = netfilterOf(network, tables, { rules: MOST_RULES });
   const retried = follow(netfilter, first, legs).flatMap((outcome) => withRetry(netfilter, first, outcome));
   const outcomes = plainest(retried, outcomeKey).sort((a, b) => suppositions(a.steps) - suppositions(b.steps));
   const [plain = { verdict: 'unknown', clientSees: 'unknown', steps: [] }] = outcomes;

@@ -88,7 +88,8 @@ export function readPodSpec(spec: Fields, status: Fields, origin: Origin): PodSp
 function statusOf({ containers, reason, phase, deletedAt }: Pod): string | undefined {
   if (deletedAt && phase !== 'Succeeded' && phase !== 'Failed') return 'Terminating';
   const stuck = containers.find(({ role, state }) => state?.reason && (role === 'app' || state.reason !== 'Completed'));
-  if (reason ?? !stuck?.state) return reason ?? phase;
+  if (reason) return reason;
+  if (!stuck?.state) return phase;
   if (stuck.state.reason === 'Completed' && phase === 'Running' && containers.some(({ ready }) => ready)) return phase;
   return `${stuck.role === 'app' ? '' : 'Init:'}${stuck.state.reason}`;
 }
@@ -105,7 +106,7 @@ export function readPod(base: Resource, spec: Fields, status: Fields): Pod {
   pod.node = text(spec.nodeName) || null;
   pod.nodeIp = text(status.hostIP);
   pod.ip = text(status.podIP) ?? null;
-  pod.reason = text(status.reason);
+  pod.reason = text(status.reason) || undefined;
   pod.message = text(status.message);
   const readiness = conditions.find(({ type }) => type === 'Ready');
   pod.ready = readiness

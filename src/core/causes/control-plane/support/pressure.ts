@@ -1,6 +1,12 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
+import type { Node } from '../../../evidence/kinds.ts';
 import type { Symptom } from '../../../symptoms/symptom.ts';
 import { seen, type Seen } from '../../shared/clue.ts';
+
+const nodesUnderPressure = (evidence: Evidence): Node[] =>
+  evidence
+    .list('Node')
+    .filter(({ conditions }) => conditions?.some(({ type, status }) => type.endsWith('Pressure') && status === 'True'));
 
 /** The node under this pressure that a symptom concerns, and its condition. */
 export function pressureOn(
@@ -9,7 +15,9 @@ export function pressureOn(
   evidence: Evidence,
 ): { node?: string; fact?: Seen } {
   const candidates =
-    symptom.kind === 'unscheduled' ? evidence.list('Node') : [evidence.get('Node', symptom.node) ?? []].flat();
+    symptom.kind === 'unscheduled'
+      ? evidence.memo(nodesUnderPressure)
+      : [evidence.get('Node', symptom.node) ?? []].flat();
   const node = candidates.find(({ conditions }) =>
     conditions?.some((each) => each.type === type && each.status === 'True'),
   );

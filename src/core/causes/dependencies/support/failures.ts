@@ -1,5 +1,6 @@
 import { isLoopback } from '../../../evidence/addresses.ts';
 import type { Evidence } from '../../../evidence/evidence.ts';
+import { once } from '../../../evidence/once.ts';
 import { clientFailureAt, failureKindOf, type ClientFailure } from '../../../logs/client-failures.ts';
 import { endpointIn } from '../../../logs/endpoint.ts';
 import type { Entry } from '../../../logs/entry.ts';
@@ -57,11 +58,17 @@ export function failureOf(
   return failure && { ...failure, sighting };
 }
 
+/** What is read from a symptom is kept by its identity. */
+const probesAsClients = new WeakMap<Symptom, Symptom>();
+
 /** A server's own probe is one of its clients, and may print why it was turned away. */
 export function probedFailureOf(symptom: Symptom, evidence: Evidence, kind: FailureKind): SightedFailure | undefined {
   if (symptom.probes.length === 0) return undefined;
-  const messages = symptom.probes.map(({ message, detail }) => ({ ...message, text: detail }));
-  return failureOf({ ...symptom, probes: [], messages, logs: [] }, evidence, [kind]);
+  const asClient = once(probesAsClients, symptom, () => {
+    const messages = symptom.probes.map(({ message, detail }) => ({ ...message, text: detail }));
+    return { ...symptom, probes: [], messages, logs: [] };
+  });
+  return failureOf(asClient, evidence, [kind]);
 }
 
 /** `db:5432`, or the product's name, for a sentence. */

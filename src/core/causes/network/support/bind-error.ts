@@ -1,3 +1,4 @@
+import { once } from '../../../evidence/once.ts';
 import type { Line } from '../../../evidence/origin.ts';
 import { isAddress } from '../../../net/subnets.ts';
 import type { Symptom, SymptomKind } from '../../../symptoms/symptom.ts';
@@ -62,6 +63,5 @@ const cache = new WeakMap<Symptom, BindError | undefined>();
 
 /** The "address already in use" that a symptom ends with, in any language's wording. */
 export function bindErrorOf(symptom: Symptom): BindError | undefined {
-  if (!cache.has(symptom)) cache.set(symptom, findBindError(symptom));
-  return cache.get(symptom);
+  return once(cache, symptom, () => findBindError(symptom));
 }

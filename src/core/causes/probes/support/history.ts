@@ -24,10 +24,14 @@ export function intermittence(symptom: Symptom, kind: string, known: Probe | und
   const events = symptom.messages.flatMap(({ event }) => event ?? []);
   const killEvents = events.filter(({ reason }) => reason === 'Killing');
   const kills = killEvents.length > 0 ? totalCount(killEvents) : (symptom.container?.restarts ?? 0);
+  const downSince = events.reduce(
+    (ago, { reason, firstAgo = 0 }) => Math.max(ago, reason === 'BackOff' ? firstAgo : 0),
+    0,
+  );
   for (const event of timeoutEvents(symptom, kind)) {
     const { count, firstAgo = 0, lastAgo = 0 } = event;
     const attempts = Math.floor((firstAgo - lastAgo) / Math.max(probe.period, probe.timeout));
-    const wasDown = events.some((other) => other.reason === 'BackOff' && (other.firstAgo ?? 0) > lastAgo);
+    const wasDown = downSince > lastAgo;
     const isUnexplained = kind === 'readiness' ? kills === 0 : count > (kills + 1) * probe.failureThreshold;
     if (count >= 3 && count <= attempts * 0.6 && !wasDown && isUnexplained) {
       return seen(

@@ -21,6 +21,8 @@ import type { Reason } from './refusal.ts';
 /** Nodes that one constraint keeps the pod from. `words` completes "the node ...". */
 export interface Exclusion extends Reason {
   barred: [Node, ...Node[]];
+  /** The same in a sentence, which is made once for all the pods that it concerns. */
+  fact: Seen;
 }
 
 function shortResource(pod: Pod, node: Node, evidence: Evidence): string | undefined {
@@ -49,6 +51,12 @@ function obstacleOn(pod: Pod, node: Node, evidence: Evidence): Reason | undefine
   return { obstacle, key, words: key === 'pods' ? 'it has no pod slot free' : `it has too little ${key} free` };
 }
 
+function exclusionOf(reason: Reason, barred: [Node, ...Node[]]): Exclusion {
+  const names = listOf(barred.map(({ name }) => name ?? ''));
+  const words = barred.length > 1 ? reason.words.replace(/^it /, 'each ') : reason.words;
+  return { ...reason, nodes: barred.length, barred, fact: seen(`Not ${names}: ${words}`, barred[0]) };
+}
+
 /** Which constraint excludes which node, as far as the evidence shows. */
 export const exclusionsOf = perTemplate((pod, evidence): Exclusion[] => {
   const verdicts = evidence.list('Node').flatMap((node) => {
@@ -56,14 +64,6 @@ export const exclusionsOf = perTemplate((pod, evidence): Exclusion[] => {
     return reason ? [{ node, reason }] : [];
   });
   return [...groupBy(verdicts, ({ reason }) => reason.words).values()].flatMap(([first, ...rest]) =>
-    first
-      ? [{ ...first.reason, nodes: rest.length + 1, barred: [first.node, ...rest.map(({ node }) => node)] as const }]
-      : [],
+    first ? exclusionOf(first.reason, [first.node, ...rest.map(({ node }) => node)]) : [],
   );
 });
-
-export function exclusionFact({ barred, words }: Exclusion): Seen {
-  const [first] = barred;
-  const names = listOf(barred.map(({ name }) => name ?? ''));
-  return seen(barred.length > 1 ? `Not ${names}: ${words.replace(/^it /, 'each ')}` : `Not ${names}: ${words}`, first);
-}

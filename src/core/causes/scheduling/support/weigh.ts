@@ -11,7 +11,7 @@ import { notes, proves, refutes, seen, supports, unknown, type Check, type Clue 
 import { CONTROL_PLANE_TAINT, isControlPlane, labelsSuit, mayBeMeant, untoleratedTaints } from './node-fit.ts';
 import { perTemplate } from './per-template.ts';
 import { latestRefusal, withoutPreemption, type Obstacle, type Reason, type Refusal } from './refusal.ts';
-import { exclusionFact, exclusionsOf } from './survey.ts';
+import { exclusionsOf } from './survey.ts';
 
 export const UNPLACED: readonly SymptomKind[] = ['unscheduled', 'evicted', 'fragment'];
 
@@ -192,7 +192,7 @@ export function weigh(obstacle: Obstacle, symptom: Symptom, evidence: Evidence):
       (isDecisive && mayProve ? proves : leads && !isTossUp ? supports : notes)(
         seen(speaker + excerpt(fromCount(withoutPreemption(message.text)), 400), message),
       ),
-      ...(isSurveyed ? exclusionsOf(pod, evidence) : []).slice(0, MOST_EXCLUSIONS).map(exclusionFact).map(notes),
+      ...(isSurveyed ? exclusionsOf(pod, evidence) : []).slice(0, MOST_EXCLUSIONS).map(({ fact }) => notes(fact)),
       isDecisive ? undefined : supports(unknown(check)),
     ];
   };

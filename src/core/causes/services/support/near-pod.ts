@@ -2,6 +2,7 @@ import type { Evidence } from '../../../evidence/evidence.ts';
 import { groupBy, uniqueBy } from '../../../evidence/group-by.ts';
 import type { Service } from '../../../evidence/kinds.ts';
 import { lookUp } from '../../../evidence/look-up.ts';
+import { namesakesIn } from '../../../evidence/namesakes.ts';
 import type { Sourced } from '../../../evidence/origin.ts';
 import type { Container, Pod } from '../../../evidence/pod.ts';
 import { refKey, sameNamespace, type Labels, type Ref } from '../../../evidence/resource.ts';
@@ -101,11 +102,29 @@ function compare(service: Service, candidate: Candidate, evidence: Evidence): { 
   };
 }
 
+/** Past this many pairs of a Service and a workload, further Services are compared with their namesakes only. */
+const MOST_COMPARISONS = 100_000;
+
+const spent = (): { comparisons: number } => ({ comparisons: 0 });
+const candidatesByStem = (evidence: Evidence): Map<string | undefined, Candidate[]> =>
+  groupBy([...evidence.memo(candidates).values()].flat(), ({ workload }) => stemOf(workload.name));
+
+function candidatesFor(service: Service, evidence: Evidence): readonly Candidate[] {
+  if (evidence.memo(spent).comparisons > MOST_COMPARISONS) {
+    const namesakes = evidence.memo(candidatesByStem).get(stemOf(service.name));
+    return namesakesIn(namesakes, service.namespace, ({ workload }) => workload.namespace);
+  }
+  const all = [...evidence.memo(candidates)].flatMap(([namespace, found]) =>
+    sameNamespace(namespace, service.namespace) ? found : [],
+  );
+  evidence.memo(spent).comparisons += all.length;
+  return all;
+}
+
 /** The workload that a Service which selects nothing was most probably meant for. */
 export function nearestPod(service: Service, evidence: Evidence): NearPod | undefined {
   const stem = stemOf(service.name);
-  return [...evidence.memo(candidates)]
-    .flatMap(([namespace, found]) => (sameNamespace(namespace, service.namespace) ? found : []))
+  return candidatesFor(service, evidence)
     .filter(({ isServed, workload }) => !isServed || stemOf(workload.name) === stem)
     .map((candidate) => compare(service, candidate, evidence))
     .filter(({ score }) => score > 0)

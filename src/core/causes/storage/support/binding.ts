@@ -1,6 +1,7 @@
 import { CLAIM, claimsOf } from '../../../evidence/claims.ts';
 import type { Evidence } from '../../../evidence/evidence.ts';
 import type { Claim, PersistentVolume } from '../../../evidence/kinds.ts';
+import { once } from '../../../evidence/once.ts';
 import { refOf, type Ref } from '../../../evidence/resource.ts';
 import { eventMessage } from '../../../symptoms/messages.ts';
 import type { Message, Symptom, SymptomKind } from '../../../symptoms/symptom.ts';
@@ -23,7 +24,8 @@ export interface Unbound {
   /** Set if the claim's class makes its own volumes. */
   provisioner?: string;
   nearest?: NearMiss;
-  volumes: readonly PersistentVolume[];
+  /** The volumes that no claim holds. */
+  free: readonly PersistentVolume[];
   /** That a pod waits for it. */
   waiting?: Clue;
 }
@@ -38,6 +40,9 @@ export function specCheck({ ref }: Unbound): Check {
   };
 }
 
+const freeVolumes = (evidence: Evidence): PersistentVolume[] =>
+  evidence.list('PersistentVolume').filter(({ phase }) => phase === 'Available');
+
 function unboundOf(ref: Ref, symptom: Symptom, evidence: Evidence, waiting?: Clue): Unbound {
   const claim = evidence.get(CLAIM, ref.name, ref.namespace);
   const own = symptom.kind === 'claim-pending' ? [] : evidence.eventsAbout(ref).map(eventMessage);
@@ -49,7 +54,7 @@ function unboundOf(ref: Ref, symptom: Symptom, evidence: Evidence, waiting?: Clu
     messages: [...own, ...symptom.messages],
     provisioner: provisioner === 'kubernetes.io/no-provisioner' ? undefined : provisioner,
     nearest: claim && nearestVolume(claim, evidence),
-    volumes: evidence.list('PersistentVolume'),
+    free: evidence.memo(freeVolumes),
     waiting,
   };
 }
@@ -86,7 +91,5 @@ const found = new WeakMap<Symptom, Unbound[]>();
 
 /** The unbound claims behind a symptom. */
 export function unboundBehind(symptom: Symptom, evidence: Evidence): Unbound[] {
-  const unbound = found.get(symptom) ?? findUnbound(symptom, evidence);
-  found.set(symptom, unbound);
-  return unbound;
+  return once(found, symptom, () => findUnbound(symptom, evidence));
 }

@@ -24,8 +24,7 @@ function offer({ name, capacity, accessModes = [], labels = {} }: PersistentVolu
 }
 
 /** A free volume of quite another class may be meant for another claim, unless it is the only one. */
-function isOnlyCandidate({ storageClass }: PersistentVolume, { claim, volumes }: Unbound): boolean {
-  const free = volumes.filter(({ phase }) => phase === 'Available');
+function isOnlyCandidate({ storageClass }: PersistentVolume, { claim, free }: Unbound): boolean {
   return free.length <= 1 || closestTo(claim?.storageClass ?? '', [storageClass ?? '']) !== undefined;
 }
 

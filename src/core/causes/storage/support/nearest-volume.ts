@@ -1,5 +1,6 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import type { Claim, PersistentVolume } from '../../../evidence/kinds.ts';
+import { once } from '../../../evidence/once.ts';
 import { parseQuantity } from '../../../evidence/quantity.ts';
 import { matchesSelector, sameNamespace } from '../../../evidence/resource.ts';
 import { labelsText, likeness, requirementText } from '../../shared/wording.ts';
@@ -73,14 +74,14 @@ function handMade(evidence: Evidence): PersistentVolume[] {
   return evidence.list('PersistentVolume').filter(({ name, claim }) => !claim || !PROVISIONED.test(name ?? ''));
 }
 
-export function nearestVolume(claim: Claim, evidence: Evidence): NearMiss | undefined {
-  const exact = claim.request !== undefined;
-  const missOf = (volume: PersistentVolume): NearMiss => ({ volume, exact, differences: differencesOf(claim, volume) });
-  if (claim.volume) {
-    const named = evidence.get('PersistentVolume', claim.volume);
-    return named && missOf(named);
-  }
-  const misses = evidence.memo(handMade).map(missOf);
+const missOf = (claim: Claim, volume: PersistentVolume): NearMiss => ({
+  volume,
+  exact: claim.request !== undefined,
+  differences: differencesOf(claim, volume),
+});
+
+function search(claim: Claim, evidence: Evidence): NearMiss | undefined {
+  const misses = evidence.memo(handMade).map((volume) => missOf(claim, volume));
   // A class that a volume also bears was no slip, so the volumes of other classes are meant for other claims.
   const ofItsClass = claim.storageClass
     ? misses.filter(({ volume }) => volume.storageClass === claim.storageClass)
@@ -88,4 +89,20 @@ export function nearestVolume(claim: Claim, evidence: Evidence): NearMiss | unde
   return (ofItsClass.length > 0 ? ofItsClass : misses)
     .filter((miss) => distance(miss, claim) < TOO_FAR)
     .sort((a, b) => distance(a, claim) - distance(b, claim))[0];
+}
+
+const searches = (): Map<string, NearMiss | undefined> => new Map();
+const reservedNames = (evidence: Evidence): Set<unknown> =>
+  new Set(evidence.memo(handMade).map(({ claim }) => claim?.name));
+
+export function nearestVolume(claim: Claim, evidence: Evidence): NearMiss | undefined {
+  if (claim.volume) {
+    const named = evidence.get('PersistentVolume', claim.volume);
+    return named && missOf(claim, named);
+  }
+  // A StatefulSet's many claims all ask the same.
+  const { storageClass, request, accessModes, selector, volumeMode, name, namespace } = claim;
+  const identity = evidence.memo(reservedNames).has(name) && [name, namespace];
+  const key = JSON.stringify({ storageClass, request, accessModes, selector, volumeMode, identity });
+  return once(evidence.memo(searches), key, () => search(claim, evidence));
 }

@@ -36,7 +36,7 @@ function kindOfTable(block: Block, at: number, columns: readonly Column[]): Kind
     : undefined;
 }
 
-function toResource(kind: Kind, cells: Cells, block: Block, at: number): AnyResource {
+function toResource(kind: Exclude<Kind, 'Pod'>, cells: Cells, block: Block, at: number): AnyResource {
   const name = NAME.exec(cells.NAME ?? '')?.[2] ?? null;
   return {
     kind,
@@ -58,6 +58,8 @@ export const tableReader: Reader = {
     const columns = header ?? (NODE_ROW.test(block.lines[at] ?? '') ? NODE_COLUMNS : undefined);
     if (!columns) return undefined;
     const kind = header ? kindOfTable(block, at, header) : 'Node';
+    // Pods in their usual columns have their own reader, so these columns are custom and their rows are plain lines.
+    if (kind === 'Pod') return undefined;
     const hasAge = columns.some(({ name }) => name === 'AGE');
     if (kind === undefined && !hasAge) return undefined;
     const { rows, end, whole } = readRows(block.lines, header ? at + 1 : at, (line, index) => {

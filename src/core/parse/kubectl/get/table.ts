@@ -20,7 +20,10 @@ export function parseHeader(line: string): Column[] | undefined {
 
 function isAligned(line: string, columns: readonly Column[]): boolean {
   const startsCell = ({ offset }: Column): boolean => offset >= line.length || line.slice(offset - 2, offset) === '  ';
-  return line.includes('  ') && columns.slice(1).every(startsCell);
+  // Mail drops the padding where it breaks a line, and the header then has a single space there.
+  const isPadded = ({ offset, name }: Column, index: number): boolean =>
+    (columns[index + 1]?.offset ?? Infinity) - offset - name.length >= 2;
+  return line.includes('  ') && columns.every(isPadded) && columns.slice(1).every(startsCell);
 }
 
 /** Only offsets can show an empty cell. Once the columns have collapsed, `fits` tells which column a cell belongs to. */

@@ -38,9 +38,14 @@ export function isUnfinished(value: string): boolean {
   return value.startsWith('"') && value.replace(/\\./g, '').split('"').length % 2 === 0;
 }
 
+/** These two kinds of value need no YAML parser, which takes longer to start than a paste takes to read. */
+const AS_IN_JSON = /^(?:true|false|null|\{\}|\[\]|0|[1-9]\d{0,8}|"[ !#-[\]-~]*")$/;
+const ONE_WORD = /^(?:[A-Za-z/]|--?[a-z]|\d+(?:[kmsGKM]|\.\d+\.\d|-\d))(?:[\w./=,@:-]*[\w./=-])?$/;
+
 export function parseValue(value: string): unknown {
   if (/^[|>]/.test(value)) return value.replace(/^\S+ ?/, '');
-  if (/^[A-Za-z/][\w./-]*$/.test(value) && !/^(?:true|false|null)$/.test(value)) return value;
+  if (AS_IN_JSON.test(value)) return JSON.parse(value);
+  if (ONE_WORD.test(value)) return value;
   try {
     const parsed = load(value, { maxAliases: 0 });
     return typeof parsed === 'object' && parsed !== null && !/^[[{]/.test(value) ? value : parsed;

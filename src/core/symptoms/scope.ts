@@ -2,11 +2,12 @@ import type { Scope } from '../evidence/collector.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { matchesSelector, sameNamespace, type Ref } from '../evidence/resource.ts';
 import { parseSelector } from '../evidence/selector.ts';
-import type { Symptom } from '../symptoms/symptom.ts';
+import type { Symptom } from './symptom.ts';
 
-export type { Scope };
+/** Where a failure is. */
+export type Place = Pick<Symptom, 'subject' | 'pod' | 'node'>;
 
-function concerns(named: Ref, { subject, pod, node }: Symptom, evidence: Evidence): boolean {
+function concerns(named: Ref, { subject, pod, node }: Place, evidence: Evidence): boolean {
   const is = (ref: Ref | null | undefined): boolean => ref?.kind === named.kind && ref.name === named.name;
   if (is(subject) || is(pod?.owner) || is(evidence.workloadOf(subject))) return true;
   if (named.kind === 'Node') return node === named.name;
@@ -25,7 +26,7 @@ function concerns(named: Ref, { subject, pod, node }: Symptom, evidence: Evidenc
 export function inScope(
   { named = [], namespace, namespaces, selector }: Scope,
   evidence: Evidence,
-): (symptom: Symptom) => boolean {
+): (symptom: Place) => boolean {
   const wanted = selector ? parseSelector(selector) : undefined;
   return (symptom) =>
     sameNamespace(symptom.subject.namespace, namespace) &&

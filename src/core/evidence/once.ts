@@ -1,0 +1,11 @@
+interface Cache<K, T> {
+  has(key: K): boolean;
+  get(key: K): T | undefined;
+  set(key: K, value: T): unknown;
+}
+
+/** What a `Map` or `WeakMap` holds for a key, which is computed on first use. Even `undefined` is kept. */
+export function once<K, T>(cache: Cache<K, T>, key: K, compute: () => NoInfer<T>): T {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key) as T;
+}
