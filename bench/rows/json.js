@@ -21,7 +21,7 @@ export async function* json(scratch) {
   const names = [writePodList(large, 50_000), writePodList(largest, 150_000)];
   const parse = [process.execPath, '-e', 'JSON.parse(fs.readFileSync(process.argv[1], "utf8"))', large];
   const diagnose = (file) => [...NODE, CLI, file, '-o', 'json'];
-  const [parsed, first, second] = await inTurn([parse, diagnose(large), diagnose(largest)], 3);
+  const [parsed, first, second] = await inTurn([parse, diagnose(large), diagnose(largest)], 5);
   for (const file of [large, largest]) rmSync(file);
   for (const result of [first, second]) expectFindings(result, FAILING, FAILING);
   yield { name: names[0], work: first, beside: parsed, besideName: '`JSON.parse`', ratio: 2, megabytes: 400 };
