@@ -19,6 +19,13 @@ it.each([
   ['timeout 1', 's exceeded', 'inside'],
   ['CLAIM   STORAGECLAS', 'S   AGE', 'inside'],
   ['now: NodeHasDisk', 'Pressure', 'inside'],
+  ["didn't match Pod'", 's node affinity', 'inside'],
+  ['2 node', '(s) had taints', 'inside'],
+  ['failed with statuscode: 50', '3', 'inside'],
+  ['dial tcp 10.0.0.1:808', '0: i/o timeout', 'inside'],
+  ['Get https://10.0.0.1/api/v1/no', 'des: EOF', 'inside'],
+  ['peers [a=http://10.0.0.1:2380', 'b=http://10.0.0.2:2380]', 'between'],
+  ['{"error":"rpc:', 'connection lost"}', 'between'],
   ['address already in', 'use', 'between'],
   ['dial tcp 10.0.0.1:443:', 'connect: no route', 'between'],
   ['web-0   1/1', 'Running', 'between'],
@@ -26,6 +33,28 @@ it.each([
   ['db   35m', 'ts-orders', undefined],
 ])('sees where "%s" and "%s" were parted', (line, next, seam) => {
   expect(seamOf(line, next)).toBe(seam);
+});
+
+it.each([
+  [
+    'an error',
+    'E0310 11:58:02.100000 1 main.go:15] could not read the lease of this node: dial tcp 10.0.0.1:6443: connect: no route to host',
+  ],
+  [
+    'a quotation',
+    'ErrImagePull: "the pull of registry.example/shop/api:1.4 failed, perhaps for want of a login.  details: (i/o timeout)"',
+  ],
+])('joins %s that a terminal cut beside a space', (_, line) => {
+  const at = line.search(/connect: | {2}details/);
+  expect(cleanText(cutAt(at)(line)).lines).toEqual([line]);
+});
+
+it('joins a table that a terminal cut in its padding', () => {
+  const table = [
+    'NAME    CAPACITY   ACCESS MODES   RECLAIM POLICY   STATUS   CLAIM     STORAGECLASS   REASON   AGE',
+    'logs    5Gi        RWO            Delete           Bound    ops/log   standard                41d',
+  ];
+  expect(cleanText(cutAt(table[0].indexOf('   AGE'))(table.join('\n'))).lines).toEqual(table);
 });
 
 it('keeps a recovery apart from the error before it', () => {

@@ -10,7 +10,7 @@ const READ_ONLY = /read-only file ?system|\bEROFS\b|ReadOnlyFilesystem/i;
 const NO_TEMPORARY = /No usable temporary directory|could not find a temporary directory|Unable to create tempDir/i;
 const EITHER = new RegExp(`${READ_ONLY.source}|${NO_TEMPORARY.source}`, 'i');
 /** The node's own writes, and the remark that nginx's entry point makes before it carries on. */
-const NOT_ITS_WRITE = /MountVolume|\bpull|sandbox|file system\?\)/i;
+const NOT_ITS_WRITE = /MountVolume|\bpull|sandbox|file ?system\?\)/i;
 const ALWAYS_READ_ONLY = new Set(['configMap', 'secret', 'projected', 'downwardAPI']);
 
 export const readOnlyFilesystem: Cause = {

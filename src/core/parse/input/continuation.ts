@@ -4,6 +4,7 @@ import { isReadable } from '../readers.ts';
 import { indentOf } from './lines.ts';
 import { isFence, readPrompt } from './prompt.ts';
 import { isElision } from './prose.ts';
+import { endsInsideRequest } from './seam.ts';
 import { isWord } from './words.ts';
 
 /** Lines that open an entry of a log, or that a reader knows only in the middle of its output. */
@@ -27,7 +28,7 @@ const DANGLING = /(?: (?:a|an|the|is|are|was|to|of|for|in|on|at|by|from|with|and
 
 const isOpenError = (line: string): boolean =>
   /error|fail|exception|forbidden|unable|nodes are available/i.test(line) &&
-  /(?: \S+){3}[^.!?}\]]$/.test(line.slice(-200));
+  /(?: {1,2}\S+){3}[^.!?}\]]$/.test(line.slice(-200));
 
 /** Go wraps an error in another with a colon, and follows the name of a network with an address. */
 const OPEN_CHAIN = /: \S+ (?:\S+ ){0,8}\S+:$|\S":$|\b(?:dial|(?:dial|read|write|listen) (?:tcp|udp))$/;
@@ -46,6 +47,7 @@ function isMidSentence(line: string, next: string): boolean {
   return isWord(word);
 }
 
+const hasOpenQuote = (line: string): boolean => line.split('"').length % 2 === 0;
 const firstWord = (line: string): string => /^\s*\S*/.exec(line)?.[0] ?? '';
 const skeleton = (line: string): string => line.slice(0, indentOf(line) + 16).replace(/\d/g, '0');
 
@@ -74,6 +76,7 @@ export function startsRecord(lines: readonly string[], at: number, first: string
   const prompt = readPrompt(line);
   if (prompt && (prompt.known || prompt.form === 'shell')) return true;
   if (lacksMessage(lines[at - 1] ?? '') && !line.startsWith(' ') && !parseEventRow(line)) return false;
+  if (line.endsWith('"') && hasOpenQuote(line) && hasOpenQuote(lines[at - 1] ?? '')) return false;
   if (line.startsWith('{"')) return !/[:,[] ?$/.test(lines[at - 1] ?? '');
   if (!HEADED.test(first))
     return KEY.test(line) || MESSAGE.test(line) || mayStartOutline(lines, at) || isReadable(lines, at);
@@ -85,20 +88,31 @@ export function startsRecord(lines: readonly string[], at: number, first: string
 export function isUnclosed(line: string): boolean {
   const count = (mark: string): number => line.split(mark).length - 1;
   return (
-    count('"') % 2 === 1 ||
+    hasOpenQuote(line) ||
     count('`') % 2 === 1 ||
     count('(') > count(')') ||
     (count('[') > count(']') && !line.endsWith('['))
   );
 }
 
+/** A terminal that cuts beside a space keeps it, on one side or the other. */
+const KEPT_SPACE = /\S \n\S|\S\n \S/;
+
 /** Whether `next` is plainly the rest of `line`, and not just a line that nothing recognises. */
 export function plainlyContinues(line: string, next: string): boolean {
+  return (
+    goesOn(line, next) ||
+    (KEPT_SPACE.test(`${line.slice(-2)}\n${next.slice(0, 2)}`) && goesOn(line.trimEnd(), next.trimStart()))
+  );
+}
+
+function goesOn(line: string, next: string): boolean {
   if (isUnclosed(line) && (isUnclosed(next) || /[)\]]/.test(next) || !next.includes(': '))) return true;
   if (line.startsWith('==>') || (/\b(?:Normal|Warning) /.test(line) && /^[a-z]/.test(next))) return true;
-  if (DANGLING.test(line.trimEnd()) && !line.includes('  ') && /^[^\s#$>-]/.test(next)) return true;
+  if (DANGLING.test(line.trimEnd()) && columnsOf(line).length < 2 && /^[^\s#$>-]/.test(next)) return true;
   if (lacksMessage(line) || (OPEN_CHAIN.test(line) && /^[a-z\d"]/.test(next))) return true;
   if (AWAITS_ARGUMENT.test(line) && readPrompt(line)) return true;
+  if (endsInsideRequest(line, next)) return true;
   if (CLOSING.test(line) && /^(?!to |for |in |by )[a-z]/.test(next) && !HEADED.test(line)) return false;
   if (/^(?:[A-Z][a-z]+ )?[A-Za-z/][\w./-]*: /.test(next))
     return /^[a-z]+: /.test(next) && / to \w+$/.test(line) && isOpenError(line);

@@ -66,7 +66,8 @@ function voteOn(lines: readonly string[], cuts: readonly number[]): number {
   return cuts.reduce((vote, at) => {
     const [line = '', next = ''] = [lines[at - 1], lines[at]];
     const keptSpace = (/\S $/.test(line.slice(-2)) || /^ \S/.test(next)) && plainlyContinues(line, next);
-    const seam = keptSpace ? 'inside' : seamOf(line, next);
+    const keptPadding = /^(?:NAMESPACE +)?NAME {2}/.test(line) && /^ {1,3}[A-Z][^a-z]*$/.test(next);
+    const seam = keptSpace || keptPadding ? 'inside' : seamOf(line, next);
     return vote + Number(seam === 'inside') - Number(seam === 'between');
   }, 0);
 }
