@@ -8,6 +8,7 @@ import type { Journal, Log } from './log.ts';
 import { compareOrigins, compareText, mergeViews } from './merge.ts';
 import { namesakesIn } from './namesakes.ts';
 import type { NodeFacts } from './node-facts.ts';
+import { once } from './once.ts';
 import type { Line } from './origin.ts';
 import { impliedDeployment } from './owners.ts';
 import type { Pod } from './pod.ts';
@@ -79,8 +80,7 @@ export class Evidence {
 
   /** Builds an index or other derived value once. Pass a function declared at module level. */
   memo<T>(derive: (evidence: Evidence) => T): T {
-    if (!this.#memos.has(derive)) this.#memos.set(derive, derive(this));
-    return this.#memos.get(derive) as T;
+    return once(this.#memos, derive, () => derive(this)) as T;
   }
 
   list<K extends Kind>(kind: K, namespace?: string): readonly Kinds[K][] {

@@ -1,3 +1,4 @@
+import { once } from '../evidence/once.ts';
 import { matches } from '../text/matches.ts';
 import { endpointIn, type Endpoint } from './endpoint.ts';
 import type { Entry } from './entry.ts';
@@ -11,19 +12,15 @@ export interface ClientFailure extends Endpoint {
   entry: Entry;
 }
 
-const signatureCache = new WeakMap<Entry, Signature | null>();
+const signatureCache = new WeakMap<Entry, Signature | undefined>();
 
 export function failureKindOf(entry: Entry): FailureKind | undefined {
   return signatureOf(entry)?.[0];
 }
 
-function signatureOf(entry: Entry): Signature | null {
-  let signature = signatureCache.get(entry);
-  if (signature === undefined) {
-    signature = entry.isFrame ? null : (SIGNATURES.find(([, pattern]) => matches(pattern, entry.text)) ?? null);
-    signatureCache.set(entry, signature);
-  }
-  return signature;
+function signatureOf(entry: Entry): Signature | undefined {
+  if (entry.isFrame) return undefined;
+  return once(signatureCache, entry, () => SIGNATURES.find(([, pattern]) => matches(pattern, entry.text)));
 }
 
 /** One error spreads over several lines: a wrapper names the product, the root the reason, a hint the host. */

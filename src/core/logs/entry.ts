@@ -1,3 +1,4 @@
+import { once } from '../evidence/once.ts';
 import type { Line } from '../evidence/origin.ts';
 import { matchOf } from '../text/matches.ts';
 
@@ -58,14 +59,11 @@ export function plainText(raw: string): string {
 const entryCache = new WeakMap<Line, Entry>();
 
 export function entryOf(line: Line): Entry {
-  let entry = entryCache.get(line);
-  if (!entry) {
+  return once(entryCache, line, () => {
     const text = plainText(line.text);
     const isFrame = FRAME.test(text);
-    entry = { line, text, isFrame, severity: isFrame ? undefined : severityOf(text) };
-    entryCache.set(line, entry);
-  }
-  return entry;
+    return { line, text, isFrame, severity: isFrame ? undefined : severityOf(text) };
+  });
 }
 
 export const isError = ({ severity }: Entry): boolean => severity === 'error' || severity === 'fatal';

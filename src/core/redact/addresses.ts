@@ -1,4 +1,5 @@
 import ipaddr from 'ipaddr.js';
+import { once } from '../evidence/once.ts';
 
 /** Addresses that mean the same in every cluster. The path to each stays as it is, so their subnets hold too. */
 const PINNED = [
@@ -56,8 +57,7 @@ export function addressReplacer(key: string): (text: string) => string {
   const ipv4 = (address: string, length = 32): string => {
     if (UNCHANGED.test(address) || !ipaddr.IPv4.isValidFourPartDecimal(address)) return address;
     const bits = toBits(address.split('.').map(Number));
-    const scrambled = known.get(address) ?? scramble(bits, key, isPinned, NETWORK_BITS);
-    known.set(address, scrambled);
+    const scrambled = once(known, address, () => scramble(bits, key, isPinned, NETWORK_BITS));
     return toBytes(bits.includes('1', length) ? scrambled : scrambled.slice(0, length).padEnd(32, '0')).join('.');
   };
   const ipv6 = (address: string): string => {

@@ -1,6 +1,5 @@
-import type { Scope } from '../../evidence/collector.ts';
 import { UserError } from '../../errors.ts';
-import type { Collector, Listing } from '../../evidence/collector.ts';
+import type { Collector, Listing, Scope } from '../../evidence/collector.ts';
 import type { Gap } from '../../evidence/gap.ts';
 import type { Ref } from '../../evidence/resource.ts';
 import { isKnownKind } from '../../parse/objects/object.ts';

@@ -1,5 +1,4 @@
-import type { Scope } from '../../evidence/collector.ts';
-import type { Collector } from '../../evidence/collector.ts';
+import type { Collector, Scope } from '../../evidence/collector.ts';
 import { compareText } from '../../evidence/merge.ts';
 import { fields, text } from '../../parse/objects/values.ts';
 import type { Document } from '../../parse/reader.ts';

@@ -1,4 +1,5 @@
 import type { Evidence } from '../../evidence/evidence.ts';
+import { once } from '../../evidence/once.ts';
 import type { Line } from '../../evidence/origin.ts';
 import type { ContainerState } from '../../evidence/pod.ts';
 import { entriesOf, entryOf, messageOf, type Entry } from '../../logs/entry.ts';
@@ -52,8 +53,7 @@ function withSpans(line: Line): Line[] {
 
 /** A symptom's lines, sorted by who wrote them. Probe failures are left to the probe causes. */
 export function textsOf(symptom: Symptom): Texts {
-  let texts = textCache.get(symptom);
-  if (!texts) {
+  return once(textCache, symptom, () => {
     const [inLogs, inMessages] = [new Set<Line>(symptom.logs), new Set<Line>(symptom.messages)];
     const isNoProbe = ({ text }: Entry): boolean => !PROBE.test(text);
     const reported = symptom.messages
@@ -63,10 +63,8 @@ export function textsOf(symptom: Symptom): Texts {
     const log = entriesOf(symptom.logs.filter((line) => !inMessages.has(line)));
     const pasted = entriesOf(symptom.logs.filter((line) => inMessages.has(line)).flatMap(withSpans)).filter(isNoProbe);
     const mayHaveEnded = symptom.kind === 'crashing' || symptom.kind === 'fragment';
-    texts = { reported, log, pasted, fatal: mayHaveEnded ? fatalIn(log.length > 0 ? log : pasted) : undefined };
-    textCache.set(symptom, texts);
-  }
-  return texts;
+    return { reported, log, pasted, fatal: mayHaveEnded ? fatalIn(log.length > 0 ? log : pasted) : undefined };
+  });
 }
 
 /** How the container's last run ended. */

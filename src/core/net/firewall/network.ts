@@ -1,5 +1,6 @@
 import type { Evidence } from '../../evidence/evidence.ts';
 import type { Ipset, Ruleset } from '../../evidence/firewall.ts';
+import { once } from '../../evidence/once.ts';
 import { ephemeralRange, type PortRange } from '../ports.ts';
 
 /** What is known of one node's network: all that a trace needs. */
@@ -35,10 +36,8 @@ const networks = (): Map<string | undefined, NodeNetwork> => new Map();
 
 /** A node's running rules, addresses and routes. */
 export function networkOf(evidence: Evidence, node: string | null | undefined): NodeNetwork {
-  const known = evidence.memo(networks);
-  const network = known.get(node ?? undefined) ?? build(evidence, node ?? undefined);
-  known.set(node ?? undefined, network);
-  return network;
+  const name = node ?? undefined;
+  return once(evidence.memo(networks), name, () => build(evidence, name));
 }
 
 /** The rules that files hold for the next boot. */

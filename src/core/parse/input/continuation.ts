@@ -1,7 +1,7 @@
 import { mayStartOutline } from '../kubectl/describe/outline.ts';
 import { parseEventRow } from '../kubectl/event-rows.ts';
 import { isReadable } from '../readers.ts';
-import { indentOf } from './lines.ts';
+import { hasOpenQuote, indentOf } from './lines.ts';
 import { isFence, readPrompt } from './prompt.ts';
 import { isElision } from './prose.ts';
 import { endsInsideRequest } from './seam.ts';
@@ -47,7 +47,6 @@ function isMidSentence(line: string, next: string): boolean {
   return isWord(word);
 }
 
-const hasOpenQuote = (line: string): boolean => line.split('"').length % 2 === 0;
 const firstWord = (line: string): string => /^\s*\S*/.exec(line)?.[0] ?? '';
 const skeleton = (line: string): string => line.slice(0, indentOf(line) + 16).replace(/\d/g, '0');
 

@@ -60,3 +60,5 @@ export function dedent(lines: string[]): string[] {
   const shared = lines.reduce((least, line) => (line === '' ? least : Math.min(least, indentOf(line))), Infinity);
   return shared === 0 ? lines : lines.map((line) => line.slice(shared));
 }
+
+export const hasOpenQuote = (text: string): boolean => text.split('"').length % 2 === 0;

@@ -1,3 +1,5 @@
+import { hasOpenQuote } from './lines.ts';
+
 const PERSONAL =
   /(?:^|\s)(?:I|I'm|I've|I'd|[Mm]y|[Ww]e|[Oo]ur|[Aa]nyone|[Aa]nybody|[Tt]hanks|[Tt]hank you|[Aa]ny (?:ideas?|help|hints?|suggestions?|advice|insight))(?:[\s,.!?]|$)/;
 const INTRODUCTION =
@@ -33,5 +35,5 @@ export function unquote(line: string): string {
       .replace(/^ ?`|`$/g, '')
       .trim();
   if (text.startsWith('`')) return text.replace(/^`{1,3}|`{1,3}$/g, '').trim();
-  return text.startsWith('"') ? text.slice(1, text.split('"').length % 2 ? -1 : undefined).trim() : text;
+  return text.startsWith('"') ? text.slice(1, hasOpenQuote(text) ? undefined : -1).trim() : text;
 }

@@ -1,4 +1,5 @@
 import type { Kind } from '../../evidence/kinds.ts';
+import { once } from '../../evidence/once.ts';
 import type { Block } from '../reader.ts';
 import { kindNamed } from './kind-names.ts';
 
@@ -80,9 +81,8 @@ const parsed = new WeakMap<Block, KubectlCommand | undefined>();
 
 /** The kubectl command that printed a block, if one did. */
 export function commandOf(block: Block): KubectlCommand | undefined {
-  if (block.command === undefined) return undefined;
-  if (!parsed.has(block)) parsed.set(block, parseKubectl(block.command));
-  return parsed.get(block);
+  const { command } = block;
+  return command === undefined ? undefined : once(parsed, block, () => parseKubectl(command));
 }
 
 /** The namespace of everything that a block's command printed. */

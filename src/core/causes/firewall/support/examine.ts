@@ -1,3 +1,4 @@
+import { once } from '../../../evidence/once.ts';
 import { familyOf } from '../../../net/address.ts';
 import type { NodeNetwork } from '../../../net/firewall/network.ts';
 import { isBlocked, traceConnection, type Connection, type Outcome, type Trace } from '../../../net/firewall/trace.ts';
@@ -34,11 +35,9 @@ function explains({ verdict, clientSees }: Outcome, observed: Observed): boolean
 const traces = new WeakMap<NodeNetwork, Map<string, Trace>>();
 
 function traceOnce(network: NodeNetwork, connection: Connection): Trace {
-  const known = traces.get(network) ?? new Map<string, Trace>();
+  const known = once(traces, network, () => new Map());
   const key = [connection.from, connection.to, connection.port, connection.protocol].join(' ');
-  const trace = known.get(key) ?? traceConnection(network, connection);
-  traces.set(network, known.set(key, trace));
-  return trace;
+  return once(known, key, () => traceConnection(network, connection));
 }
 
 /** With nothing observed, any way of stopping the connection counts. */

@@ -1,5 +1,6 @@
 import type { Evidence } from '../../../evidence/evidence.ts';
 import type { Node, Taint } from '../../../evidence/kinds.ts';
+import { once } from '../../../evidence/once.ts';
 import type { Pod, Toleration } from '../../../evidence/pod.ts';
 import { parseQuantity } from '../../../evidence/quantity.ts';
 import { matchesRequirement, type Labels, type Requirement } from '../../../evidence/resource.ts';
@@ -121,8 +122,5 @@ const measured = (): Map<string, Room> => new Map();
 
 export function roomOn(node: Node, resource: string, evidence: Evidence): Room | undefined {
   if (!node.allocatable) return undefined;
-  const [rooms, key] = [evidence.memo(measured), `${node.name} ${resource}`];
-  const room = rooms.get(key) ?? measure(node, resource, evidence);
-  rooms.set(key, room);
-  return room;
+  return once(evidence.memo(measured), `${node.name} ${resource}`, () => measure(node, resource, evidence));
 }

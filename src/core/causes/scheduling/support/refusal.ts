@@ -1,3 +1,4 @@
+import { once } from '../../../evidence/once.ts';
 import type { Message, Symptom } from '../../../symptoms/symptom.ts';
 import { unwrapped } from '../../../symptoms/unwrap.ts';
 import { mayMatch } from '../../../text/matches.ts';
@@ -121,14 +122,13 @@ const refusals = new WeakMap<Symptom, Refusal | undefined>();
 
 /** The scheduler's latest word on a pod. An autoscaler's is about nodes that do not exist, so it comes second. */
 export function latestRefusal(symptom: Symptom): Refusal | undefined {
-  if (!refusals.has(symptom)) {
+  return once(refusals, symptom, () => {
     const all = unwrapped(symptom.messages, OPENING).flatMap((message) => refusalIn(message) ?? []);
     const own = all.filter(({ message }) => !/trigger scale-up|nodepool|provisioner/i.test(message.text));
     const [first] = own;
     // Quoted lines carry no times: the last is the latest.
     const latest =
       first && first.message.reason === undefined ? (own.findLast(({ total }) => total) ?? own.at(-1)) : first;
-    refusals.set(symptom, latest ?? all[0]);
-  }
-  return refusals.get(symptom);
+    return latest ?? all[0];
+  });
 }

@@ -1,5 +1,5 @@
 import { load } from 'js-yaml';
-import { indentOf } from '../../input/lines.ts';
+import { hasOpenQuote, indentOf } from '../../input/lines.ts';
 
 /** One line of YAML, or of indented JSON. */
 export interface Entry {
@@ -35,7 +35,7 @@ export function parseEntry(line: string): Entry {
 /** A quoted text that goes on in the next line. */
 export function isUnfinished(value: string): boolean {
   if (value.startsWith("'")) return value.split("'").length % 2 === 0;
-  return value.startsWith('"') && value.replace(/\\./g, '').split('"').length % 2 === 0;
+  return value.startsWith('"') && hasOpenQuote(value.replace(/\\./g, ''));
 }
 
 /** These two kinds of value need no YAML parser, which takes longer to start than a paste takes to read. */
