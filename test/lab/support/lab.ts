@@ -68,7 +68,7 @@ export class Lab {
     });
   }
 
-  /** A verb of `lab/lab`: `up`, `down`, `reboot`, `image NAME PROGRAM...`. Throws on failure. */
+  /** A verb of `lab/lab`: `up`, `down`, `reboot`, `add dns`, `image NAME PROGRAM...`. Throws on failure. */
   async control(...args: string[]) {
     return succeeded(await this.#run(LAB, args), `lab ${args.join(' ')}`);
   }
@@ -76,6 +76,11 @@ export class Lab {
   /** Runs a command on the node, whatever its exit status. */
   exec(command: string[], options?: RunOptions) {
     return this.#run(LAB, ['exec', ...command], options);
+  }
+
+  /** Runs a bash script on one of several nodes and returns its output. Throws on failure. */
+  on(node: string, script: string) {
+    return this.control('on', node, 'bash', '-euo', 'pipefail', '-c', script);
   }
 
   /** Starts a long-running command on the node. It ends with the lab at the latest. */
@@ -108,6 +113,11 @@ export class Lab {
     return succeeded(await this.#run(join(ROOT, 'lab/scenarios', name), [verb], { env }), `${name} ${verb}`);
   }
 
+  /** Runs a script of `lab/multi`, which needs `THREE_NODES` and `control('add', 'dns')`. */
+  async multi(name: string, verb: 'inject' | 'fix' = 'inject', env?: Record<string, string>) {
+    return succeeded(await this.#run(join(ROOT, 'lab/multi', name), [verb], { env }), `${name} ${verb}`);
+  }
+
   /** Runs bash outside the node with the functions of `lab/scenarios/common.sh`: `bystander`, `web_server`... */
   async script(script: string, env?: Record<string, string>) {
     const args = ['-c', `source "$0"; ${script}`, join(ROOT, 'lab/scenarios/common.sh')];
@@ -129,7 +139,9 @@ export class Lab {
   }
 }
 
-/** A suite with a fresh lab, which is always taken down. `env` may set `LAB_NODE`, `LAB_NODE_IP` and `LAB_POD_CIDR`. */
+export const THREE_NODES = { LAB_NODES: '3' };
+
+/** A suite with a fresh lab, which is always taken down. `env` holds the `LAB_` variables that shape `lab up`. */
 export function useLab(name: string, suite: (lab: Lab) => void, env?: Record<string, string>) {
   const obstacle = whyNoLab();
   if (obstacle) process.stderr.write(`\nSKIPPED: the lab tests "${name}". This machine cannot host it: ${obstacle}.\n`);
