@@ -25,8 +25,8 @@ const oneFirstPart = {
 
 /** One diagnosis of all the examples leaves the bytecode of a typical run in dist/. */
 function fillCodeCache() {
-  const input = readdirSync('examples').map((name) => readFileSync(`examples/${name}`, 'utf8'));
-  spawnSync(process.execPath, ['dist/cli.js', '-'], { input: input.join('\n') });
+  const [pasted, ...files] = readdirSync('examples').map((name) => `examples/${name}`);
+  spawnSync(process.execPath, ['dist/cli.js', '-', ...files], { input: readFileSync(pasted) });
 }
 
 /** Builds dist/cli.js and the parts that it loads. Returns esbuild's metafile. */

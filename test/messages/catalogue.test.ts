@@ -3,7 +3,7 @@ import { PAGES } from '../../src/core/causes/pages.ts';
 import { plainText } from '../../src/core/logs/entry.ts';
 import { EMITTERS, ROWS } from '../../src/core/messages/catalogue/index.ts';
 import { Catalogue } from '../../src/core/messages/classify.ts';
-import { matchesOf } from '../../src/core/messages/phrase.ts';
+import { matchesOf, textOf } from '../../src/core/messages/phrase.ts';
 import { fill } from '../../src/core/messages/template.ts';
 
 const catalogue = new Catalogue(ROWS);
@@ -35,6 +35,10 @@ test.for([
   ["didn't * ports", 'node(s) didn’t have free ports', [{}]],
   ['ENOTFOUND', 'ModuleNotFoundError', []],
   ['status 401', 'status 4011', []],
+  ['invalid ~config^', 'invalid configmap, invalid app config', [{}]],
+  ['invalid ~config^', 'invalid configmap', []],
+  ['bad ~end', `bad ${'x'.repeat(61)}end`, []],
+  ['{file}: not found', 'İİ sh: Run.sh: not found', [{ file: 'Run.sh' }]],
 ])('the phrase %s in %s', ([phrase, text, values]) => {
-  expect(matchesOf(phrase, text).map((match) => match.values)).toEqual(values);
+  expect(matchesOf(phrase, textOf(text)).map((match) => match.values)).toEqual(values);
 });

@@ -5,8 +5,7 @@ import type { Signature } from './schema.ts';
 /** Plain text with `*` for any run of characters. Unlike a regular expression, it cannot be made slow. */
 function matcherOf(match: string): Pattern {
   const parts = match.toLowerCase().split('*');
-  return (text) => {
-    const lowered = text.toLowerCase();
+  return (lowered) => {
     let end = 0;
     const isThere = parts.every((part) => {
       const at = lowered.indexOf(part, end);

@@ -8,7 +8,7 @@ import { messageIn } from '../messages/read.ts';
 import type { Meaning } from '../messages/row.ts';
 import { ageOf, conditionOf, healthFrom, type Health, type Trouble } from './health.ts';
 import { eventTrouble, isWarning } from './pod-events.ts';
-import { BACK_OFF_RESET, RECENT, restartTrouble, rowRestartTrouble } from './restarts.ts';
+import { AGAIN_AND_AGAIN, BACK_OFF_RESET, RECENT, restartTrouble, rowRestartTrouble } from './restarts.ts';
 
 /** Time for an ordinary pull and start. */
 const SETTLING = 120;
@@ -63,9 +63,9 @@ function containerTrouble(
 function rowTrouble(pod: Pod, statements: readonly Statement[], evidence: Evidence): Trouble | undefined {
   const { restarts = 0 } = pod;
   const status = pod.status?.replace(/^Init:/, '') ?? '';
-  if (CRASH.test(status) || (status === 'Completed' && restarts > 0)) return { kind: 'crashing' };
-  // An init container that is caught running between two crashes.
-  if (/^\d+\/\d+$/.test(status) && restarts >= 3) return { kind: 'crashing' };
+  const isInitLoop = /^\d+\/\d+$/.test(status) && restarts >= AGAIN_AND_AGAIN;
+  if (CRASH.test(status) || isInitLoop || (status === 'Completed' && restarts > 0)) return { kind: 'crashing' };
+
   if (status !== 'Running' && status !== 'NotReady') {
     return UNDER_WAY.test(status) || status === 'Unknown' ? undefined : { kind: 'not-starting' };
   }

@@ -10,7 +10,7 @@ export const BACK_OFF_RESET = 600;
 export const RECENT = 3600;
 /** Restarts this early in a pod's life are the noise of a start, if it has been well since. */
 const START_UP = 900;
-const AGAIN_AND_AGAIN = 3;
+export const AGAIN_AND_AGAIN = 3;
 /** Few programs are up this soon after a cold start. */
 export const TINY_BUDGET = 5;
 

@@ -1,5 +1,5 @@
 import { once } from '../evidence/once.ts';
-import { fixedPartOf, matchesOf, valuesIn, type Match, type Pattern, type Values } from './phrase.ts';
+import { matchesOf, textOf, valuesIn, type Match, type Values } from './phrase.ts';
 import type { Meaning, Row } from './row.ts';
 
 /** One stretch of a line that a row matches. */
@@ -44,32 +44,28 @@ function speakerOf(parts: readonly Part[]): Part | undefined {
     .sort((a, b) => rankOf(b) - rankOf(a) || b.end - a.end || a.start - b.start)[0];
 }
 
-interface Wording {
-  row: Row;
-  pattern: Pattern;
-  fixed: string;
-}
-
-const wordingsOf = (row: Row): Wording[] =>
-  (row.match ?? []).map((pattern) => ({ row, pattern, fixed: fixedPartOf(pattern) }));
-
-function partsOf(wordings: readonly Wording[], text: string, lowered: string): Part[] {
-  return wordings
-    .filter(({ fixed }) => lowered.includes(fixed))
-    .flatMap(({ row, pattern }) =>
-      matchesOf(pattern, text, lowered).map((match) => ({ ...match, row, values: { ...row.values, ...match.values } })),
-    );
+function partsOf(rows: readonly Row[], written: string): Part[] {
+  const text = textOf(written);
+  const parts: Part[] = [];
+  for (const row of rows) {
+    for (const pattern of row.match ?? []) {
+      for (const match of matchesOf(pattern, text)) {
+        parts.push({ ...match, row, values: { ...row.values, ...match.values } });
+      }
+    }
+  }
+  return parts;
 }
 
 /** A set of rows, which classifies each text once. */
 export class Catalogue {
-  readonly #free: readonly Wording[];
+  readonly #free: readonly Row[];
   readonly #bound: readonly Row[];
-  readonly #wordings = new Map<Row, Wording[]>();
+
   readonly #known = new Map<string, Message | undefined>();
 
   constructor(rows: readonly Row[]) {
-    this.#free = rows.filter(({ during }) => !during).flatMap(wordingsOf);
+    this.#free = rows.filter(({ during }) => !during);
     this.#bound = rows.filter(({ during }) => during);
   }
 
@@ -78,8 +74,7 @@ export class Catalogue {
   }
 
   #read(text: string): Message | undefined {
-    const lowered = text.toLowerCase();
-    const free = partsOf(this.#free, text, lowered);
+    const free = partsOf(this.#free, text);
     if (free.length === 0) return undefined;
     const reason = speakerOf(free.filter(({ row }) => row.role !== 'attempt'));
     const contextsOf = ({ during }: Row): Part[] => free.filter(({ row }) => during?.includes(row.means));
@@ -89,19 +84,9 @@ export class Catalogue {
         ? { ...reason, row, values: { ...reason.values, ...row.values } }
         : [],
     );
-    const attempts = free.filter(({ row }) => row.role === 'attempt');
-    const unnamed =
-      fitting.length > 0
-        ? withoutNames(
-            text,
-            valuesIn(
-              attempts.flatMap(({ row }) => row.detail ?? []),
-              text,
-            ),
-          )
-        : text;
-    const wordings = fitting.flatMap((row) => once(this.#wordings, row, () => wordingsOf(row)));
-    const parts = [...free, ...partsOf(wordings, unnamed, unnamed.toLowerCase()), ...derived];
+    const naming = free.flatMap(({ row }) => (row.role === 'attempt' ? (row.detail ?? []) : []));
+    const bound = fitting.length > 0 ? partsOf(fitting, withoutNames(text, valuesIn(naming, text))) : [];
+    const parts = [...free, ...bound, ...derived];
     const speaker = speakerOf(parts);
     if (!speaker) return undefined;
     const { row } = speaker;

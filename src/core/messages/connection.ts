@@ -2,7 +2,7 @@ import { productNamedIn, productOnPort, PRODUCTS, type Product } from '../logs/p
 import { CLUSTER_PORTS } from '../net/cluster-ports.ts';
 import { addressesIn, endpointOf, type Endpoint } from '../text/addresses.ts';
 import { partOf, type Message } from './classify.ts';
-import { matchesOf, valuesIn, type Pattern } from './phrase.ts';
+import { valuesIn, type Pattern } from './phrase.ts';
 import type { Meaning } from './row.ts';
 
 const FAILURES = [
@@ -55,9 +55,8 @@ const LOOKUP = [
 
 /** The server that an error names. */
 export function serverIn(text: string): Endpoint {
-  const lowered = text.toLowerCase();
   for (const naming of NAMINGS) {
-    const { host = '', port } = matchesOf(naming, text, lowered)[0]?.values ?? {};
+    const { host = '', port } = valuesIn([naming], text);
     const named = endpointOf(host.replace(/^dns:\/*/, ''));
     if (named) return { host: named.host, port: named.port ?? (Number(port) || undefined) };
   }

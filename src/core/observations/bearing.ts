@@ -53,7 +53,6 @@ function inJournal(
 
 /** A program that only warns goes on, so a known error after the warning is what stopped it. */
 function isOvertaken(warning: Entry, { entries, messages }: Excerpt): boolean {
-  const at = entries.lastIndexOf(warning);
   return (
     warning.severity === 'warning' &&
     messages.some(
@@ -63,7 +62,7 @@ function isOvertaken(warning: Entry, { entries, messages }: Excerpt): boolean {
         !last.isFrame &&
         message.row.role === undefined &&
         message.means !== 'harmless' &&
-        entries.lastIndexOf(last) > at,
+        entries.lastIndexOf(last) > entries.lastIndexOf(warning),
     )
   );
 }

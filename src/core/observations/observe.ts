@@ -4,7 +4,7 @@ import type { Statement } from '../evidence/statements.ts';
 import { entriesOf } from '../logs/entry.ts';
 import { fatalIn } from '../logs/fatal.ts';
 import { partOf, type Message } from '../messages/classify.ts';
-import { matchesOf } from '../messages/phrase.ts';
+import { matchesOf, textOf } from '../messages/phrase.ts';
 import { messageIn, messagesAmong } from '../messages/read.ts';
 import type { Meaning, Row } from '../messages/row.ts';
 import type { Failure, Symptom } from '../symptoms/symptom.ts';
@@ -79,7 +79,7 @@ function loggedIn(lines: Excerpt): Observation[] {
 function signedIn({ statements, logs, quotes, kind }: Failure, signatures: readonly Row[]): Observation[] {
   return signatures.flatMap((row) => {
     const matches = ({ text }: Line): boolean =>
-      row.match?.some((pattern) => matchesOf(pattern, text).length > 0) ?? false;
+      row.match?.some((pattern) => matchesOf(pattern, textOf(text)).length > 0) ?? false;
     const line = [...statements, ...quotes, ...logs].findLast(matches);
     const bearing = kind === 'log-errors' ? 'current' : 'reported';
     return line

@@ -121,8 +121,8 @@ export const apiServerMessages: Emitter = {
       means: 'quota-refuses',
       wraps: true,
       match: [
-        /exceeded quota: (?<quota>[\w.-]{1,253}),? requested: (?<requested>\S{1,500}?),?(?: used: (?<used>\S{1,500}?),? limited: (?<limited>[\w=,./-]{0,500}\w)|\s|$)/i,
-        /failed quota: (?<quota>[\w.-]{1,253}): must specify (?<unspecified>.{1,500})/i,
+        /[Ee]xceeded quota: (?<quota>[\w.-]{1,253}),? requested: (?<requested>\S{1,500}?),?(?: used: (?<used>\S{1,500}?),? limited: (?<limited>[\w=,./-]{0,500}\w)|\s|$)/,
+        /failed quota: (?<quota>[\w.-]{1,253}): must specify (?<unspecified>.{1,500})/,
       ],
       example: 'exceeded quota: team, requested: cpu=1, used: cpu=4, limited: cpu=4',
     },
@@ -191,7 +191,7 @@ export const apiServerMessages: Emitter = {
         'failed to find API group',
         '/apis/*(alpha|beta)*. Message: Not Found',
         'apiextensions.k8s.io {} not found',
-        /\bCRDs?\b.{0,80}(?:not (?:found|installed|present)|missing)/,
+        '(CRD|CRDs)^~(not found|not installed|not present|missing)',
       ],
       detail: [
         'no matches for kind {kind} in (version|group) {version}',

@@ -1,11 +1,17 @@
 import { CORRECT_SETTING, LACKS, REJECTS, REMOVE_FLAG, SET_IT } from '../advice.ts';
-import { onlyWith } from '../phrase.ts';
 import type { Emitter } from '../row.ts';
 
 const VARIABLE = String.raw`["'$\x60{]{0,2}(?<setting>[A-Z][A-Z0-9]{0,40}_[A-Z0-9_]{1,60})["'\x60}]{0,2}`;
-const FILE = String.raw`(?:config(?:uration)?s?|settings|\w{1,40}\.(?:ya?ml|conf|toml|ini|properties|cfg)|(?:config|(?:app)?settings)\w{0,20}\.json)`;
-const SETTING = String.raw`(?:config\w{0,8}|settings?|options?|flags?|propert(?:y|ies)|variables?|connection ?string|log.?level|ur[il]|dsn|api.?key|secret.?key|token|licen[cs]e|provider|driver|region|bucket|domain|cluster.?name)`;
-const FAULT = String.raw`(?:invalid|unknown|unsupported|malformed|missing|required|empty|mandatory|not (?:been )?(?:set|specified|provided|configured|defined|valid|supported)|must (?:be|not|have|contain)|cannot be (?:null|blank))`;
+const FILE = '(configuration|configs|config|settings|.yaml|.yml|.conf|.toml|.ini|.properties|.cfg)';
+const SETTING =
+  '(config|setting|option|flag|property|properties|variable|connection string|connectionstring|log level|log_level|loglevel|log-level|url|uri|dsn|api key|api_key|apikey|api-key|secret key|secret_key|secretkey|token|licence|license|provider|driver|region|bucket|domain|cluster name|cluster-name|cluster_name|clustername)';
+const FAULT =
+  '(invalid|unknown|unsupported|malformed|missing|required|empty|mandatory|not set|not been set|not specified|not provided|not configured|not been configured|not defined|not valid|not supported|must be|must not|must have|must contain|cannot be null|cannot be blank)';
+const CANNOT = "(could not|couldn't|can't|cannot|unable to|failed to)";
+const REJECTED =
+  '(is |)(invalid|not valid|error|validation failed|validation error|not found|does not exist|no such file|is a directory|test failed)';
+const CONNECT = '(connect|establish connection|establish a connection) to( the|)';
+const DIGIT = '(1|2|3|4|5|6|7|8|9){}';
 const SERVER = '(database|db |redis|postgres|mysql|mongo|kafka|rabbit|elastic)';
 
 export const applicationsMessages: Emitter = {
@@ -64,8 +70,9 @@ export const applicationsMessages: Emitter = {
       role: 'vague',
       match: [
         '(env|environment)( |)var*(not set|not defined|not found|not present|required|missing|empty|must be)',
-        /(?:could ?n[o']t|can't|cannot|unable to|failed to) \w{2,12} (?:the |an? )?env(?:ironment)? ?var/i,
-        /(?:missing|required|undefined|unset) .{0,30}(?:env(?:ironment)? ?var|config(?:uration)?\b|setting|parameter|option\b)/i,
+        `${CANNOT} {} (the |a |an |)(env|environment)( |)var`,
+        '(missing|required|undefined|unset) ~(env var|envvar|environment var|setting|parameter)',
+        '(missing|required|undefined|unset) ~(configuration|config|option)^',
         'password (option |)is not specified',
       ],
       says: LACKS,
@@ -82,13 +89,10 @@ export const applicationsMessages: Emitter = {
         'AH00526',
         /parsing \[\S{1,200}:\d+\] ?:/,
         'is deprecated. Please use {} instead',
-        onlyWith(
-          /config|settings|\.(?:ya?ml|conf|toml|ini|properties|cfg)/i,
-          new RegExp(
-            String.raw`(?:(?:error|fail(?:ed|ure)?|unable|cannot|can't|could ?n[o']t|while)(?: to| in| on| while| when)?:? (?:pars|load|read|validat|unmarshal|decod|process|open|find|initializ)\w{0,5}|invalid|bad|malformed|incorrect|errors? in) (?:[\w/.'"-]{1,80} ){0,3}[\w/.'"-]{0,120}?${FILE}\b|\b${FILE}(?: file)?["']?(?: \S{1,120})?:? (?:is )?(?:invalid|not valid|error\b|validation (?:failed|error)|not found|does not exist|no such file|is a directory|test failed)`,
-            'i',
-          ),
-        ),
+        `(error|fail|failed|failure|unable|cannot|can't|could not|couldn't|while)( to| in| on| while| when|)(:|) (pars|load|read|validat|unmarshal|decod|process|open|find|initializ)~${FILE}^`,
+        `(invalid|bad|malformed|incorrect|error in|errors in) ~${FILE}^`,
+        `*${FILE}( file|)"(:|) ${REJECTED}^`,
+        `*${FILE}( file|)" {} ${REJECTED}^`,
       ],
       says: REJECTS,
       fix: CORRECT_SETTING,
@@ -100,11 +104,11 @@ export const applicationsMessages: Emitter = {
       role: 'vague',
       heard: 'last-words',
       match: [
-        onlyWith(
-          new RegExp(FAULT, 'i'),
-          new RegExp(String.raw`\b${FAULT}\b.{0,40}\b${SETTING}\b|\b${SETTING}\b.{0,60}\b${FAULT}\b`, 'i'),
-        ),
-        /\b(?:must|please|need to) (?:specify|set|provide|configure|supply)\b|\bno \w[\w ]{0,30} (?:specified|provided|configured)\b/i,
+        `${FAULT} ${SETTING}(s|uration|)^`,
+        `${FAULT}~( |-|.|/|=)"${SETTING}(s|uration|)^`,
+        `${SETTING}(s|uration|)^~ ${FAULT}^`,
+        '(must|please|need to) (specify|set|provide|configure|supply) ',
+        /\b[Nn]o \w[\w ]{0,30} (?:specified|provided|configured)\b/,
         'requirement failed: ',
         'mutually exclusive',
       ],
@@ -124,7 +128,8 @@ export const applicationsMessages: Emitter = {
       role: 'general',
       refines: ['connect-failed'],
       match: [
-        /(?:could ?n[o']t|can't|cannot|unable to|failed to) resolve (?:host|address|server|'|the (?:host|name))/i,
+        `${CANNOT} resolve (host|address|server|the host|the name)`,
+        /(?:not|n't|to) resolve '/,
         "bad address '",
         'unknown host',
         '(DNS|Name) resolution failed',
@@ -182,7 +187,7 @@ export const applicationsMessages: Emitter = {
         '(invalid|bad|incorrect|wrong) (credentials|api key|api_key|api-key|apikey|username or password)',
         '401 Unauthorized',
         '401 (Unauthorized',
-        /status(?: ?code)?[:= ]{1,3}401\b/i,
+        'status( code|code|)(:|=| =|)( |)401^',
       ],
       example: 'AxiosError: Request failed with status code 401',
     },
@@ -196,7 +201,8 @@ export const applicationsMessages: Emitter = {
       means: 'writes-refused',
       match: [
         'index (has |)read-only(-allow-delete block| / allow delete)',
-        /database (?:"[^"]{1,80}" )?is (?:in )?read.only/i,
+        'database is (in |)read(-| |)only',
+        'database {} is (in |)read(-| |)only',
       ],
       example: 'the database is in read-only mode',
     },
@@ -220,12 +226,10 @@ export const applicationsMessages: Emitter = {
         'network-related or instance-specific error',
         "Can't reach database server",
         'timeout occurred after waiting {} seconds for',
-        onlyWith(
-          /connect(?:ion)? to /i,
-          /(?:could ?n[o']t|can't|cannot|unable to|failed to) (?:connect|establish (?:a )?connection) to (?:the )?(?:database|db\b|redis|postgres|mysql|mongo|kafka|rabbit|elastic|broker|host|[\w.-]{1,253}(?::| port )\d)/i,
-        ),
+        `${CANNOT} ${CONNECT} (database|db |db:|redis|postgres|mysql|mongo|kafka|rabbit|elastic|broker|host)`,
+        `${CANNOT} ${CONNECT} {}(:| port )${DIGIT}`,
         `waiting for (the |)${SERVER}`,
-        /\bwaiting for [\w.-]{1,253}:\d{2,5}\b/i,
+        `waiting for {}:${DIGIT}`,
       ],
       example: 'unable to connect to database',
     },
@@ -235,7 +239,8 @@ export const applicationsMessages: Emitter = {
       values: { how: 'timeout' },
       match: [
         'timed out',
-        /\btime-?out(?:$|[:.,")]| (?:after|exceeded|expired|while|waiting|error|reached|\d))/i,
+        '(timeout|time-out)(:|.|,| after| exceeded| expired| while| waiting| error| reached)',
+        /\b[Tt]ime-?out(?:$|[")]| \d)|\bTIMEOUT$/,
         'connection timeout to',
         '*TimeoutError',
         '*TimeoutException',
@@ -244,7 +249,11 @@ export const applicationsMessages: Emitter = {
     },
     {
       means: 'address-in-use',
-      match: [/\bport (?:\S{1,12} )?(?:is |was )?(?:already )?(?:in use|allocated)/i, 'Connection in use'],
+      match: [
+        'port (is |was |)(already |)(in use|allocated)',
+        'port {} (is |was |)(already |)(in use|allocated)',
+        'Connection in use',
+      ],
       example: 'Port 8080 was already in use.',
     },
     {
@@ -275,7 +284,9 @@ export const applicationsMessages: Emitter = {
         'permission denied to (create|set)',
         '*(publickey',
         'code = PermissionDenied',
-        /\b403\b.{0,200}permission denied|permission denied.{0,200}\b403\b|^\* permission denied/i,
+        '403*permission denied',
+        'permission denied* 403',
+        /^\* permission denied/,
       ],
       example: 'ERROR: permission denied for table orders',
     },
@@ -314,7 +325,9 @@ export const applicationsMessages: Emitter = {
       match: [
         'SIGTERM',
         'signal(:|) (15|terminated)',
-        /received (?:\w+ ){0,2}(?:signal|terminat)/i,
+        'received (|a |the )(signal|terminat)',
+        'received {} (signal|terminat)',
+        'received (a|an|the) {} signal',
         'graceful',
         'Shutting down',
       ],
@@ -330,10 +343,7 @@ export const applicationsMessages: Emitter = {
       means: 'probe-wrong-path',
       role: 'vague',
       match: [
-        onlyWith(
-          /404|not.found/i,
-          /(?:GET|No mapping (?:found )?for GET|No static resource) "?\/?(?<path>(?:[\w-]{1,40}\/){0,3}(?:health|ready|readiness|live|liveness)z?)\b.{0,200}\b(?:404|not.found)\b/i,
-        ),
+        /GET "?(?<path>[\w/-]{0,80}(?:health|ready|readiness|live|liveness)z?)\b.{0,200}\b(?:404|[Nn]ot.[Ff]ound)\b/,
         /(?:No mapping (?:found )?for GET|No static resource|No route matches \[GET\]) "?(?<path>[\w/-]{0,80}(?:health|ready|readiness|live|liveness)z?)\b/i,
       ],
       says: '{who} does not serve {path}, which its health check asks for',

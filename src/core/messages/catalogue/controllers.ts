@@ -68,7 +68,7 @@ export const controllersMessages: Emitter = {
     },
     {
       ...scaling,
-      match: ["unable to get the target's current scale", /\/scale\.[\w.]{1,100} "[\w.-]{1,253}" not found/],
+      match: ["unable to get the target's current scale", '/scale.{} "{}" not found'],
       says: 'The autoscaler[ {scaler}] cannot find what it should scale',
       fix: safe('Correct the apiVersion, kind and name of its scaleTargetRef, or delete it if its workload is gone.'),
       example:
@@ -94,7 +94,7 @@ export const controllersMessages: Emitter = {
     },
     {
       ...scheduling,
-      match: ['unparseable schedule', /invalid schedule: .{1,100} : /, 'invalid timeZone: "'],
+      match: ['unparseable schedule', 'invalid schedule: ~ : ', 'invalid timeZone: "'],
       says: 'The CronJob starts no Job, because its schedule or time zone cannot be used',
       fix: safe('Correct spec.schedule or spec.timeZone, as the message says.'),
       example: 'invalid timeZone: "Mars/Base": unknown time zone Mars/Base',

@@ -22,7 +22,7 @@ export const corednsMessages: Emitter = {
     },
     {
       means: 'app-config-invalid',
-      match: ['Corefile:{} - ', /^plugin\/\w+: (?:no nameservers|not an IP|unknown property)/],
+      match: ['Corefile:{} - ', 'plugin/{}: (no nameservers|not an IP|unknown property)'],
       says: REJECTS,
       fix: CORRECT_SETTING,
       example: '/etc/coredns/Corefile:9 - Error during parsing: Unknown directive',

@@ -70,7 +70,7 @@ export const goMessages: Emitter = {
     {
       means: 'socket-call-failed',
       role: 'attempt',
-      match: ['dial unix', /\.sock(?:et)?\b.{0,60}(?:refused|ECONNREFUSED)|ECONNREFUSED \S+\.sock/i],
+      match: ['dial unix', '.(sock|socket)^~(refused|ECONNREFUSED)', 'ECONNREFUSED {}.sock'],
       example: 'dial unix /run/app.sock: connect: connection refused',
     },
     {

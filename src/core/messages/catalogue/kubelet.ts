@@ -132,7 +132,7 @@ export const kubeletMessages: Emitter = {
     {
       means: 'harmless',
       refines: ['oom-reported'],
-      match: [/OOMKilled"?[:=] ?false|\b(?:not|no|isn't|wasn't|never) (?:\w+ ){0,3}OOM/i],
+      match: ['OOMKilled"(:|=)( |)false', /\b(?:[Nn]ot?|isn't|wasn't|never) (?:\w+ ){0,3}(?:OOM|oom)/],
       example: '"OOMKilled": false',
     },
     {

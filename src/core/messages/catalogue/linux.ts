@@ -400,7 +400,8 @@ export const linuxMessages: Emitter = {
       means: 'stale-lock',
       role: 'general',
       match: [
-        /\b(?:(?:take|acquire|obtain|get)\w{0,3} (?:\w{1,12} ){0,2}|f)lock\b.{0,200}resource temporarily unavailable/i,
+        '(take|taking|acquir|obtain|get)~lock^*resource temporarily unavailable',
+        'flock^*resource temporarily unavailable',
       ],
       says: LOCKED,
       fix: UNLOCK,

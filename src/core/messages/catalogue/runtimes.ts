@@ -84,7 +84,8 @@ export const runtimesMessages: Emitter = {
       values: { fault: 'issuer' },
       match: [
         'unable to get (local |)issuer certificate',
-        /(?:error|problem|failed)\S{0,3} self[- ]signed certificate|certificate in certificate chain/i,
+        '(error|problem|failed)(:|,|) self(-| )signed certificate',
+        'certificate in certificate chain',
         'SELF_SIGNED_CERT',
         'UNABLE_TO_VERIFY_LEAF',
         'unable to verify the first certificate',
@@ -154,7 +155,7 @@ export const runtimesMessages: Emitter = {
         'following arguments are required: {setting}',
         'required arguments were not provided',
         'Failed to configure a DataSource',
-        /validation errors? for \w{0,40}(?:Settings|Config)/,
+        'validation (error|errors) for ~(Settings|Config)',
         /Missing `?(?<setting>secret_key_base)/,
       ],
       says: LACKS,

@@ -7,7 +7,7 @@ const excluded = (obstacle: string, more: Values = {}): Pick<Row, 'means' | 'val
   wraps: true,
   values: { obstacle, ...more },
 });
-const RESOURCE = String.raw`(?<key>cpu|memory|pods|ephemeral-storage|storage|hugepages-\w{1,5}|[\w.-]{1,100}/[\w.-]{0,62}\w|NvidiaGpu)`;
+const RESOURCE = String.raw`(?<key>cpu|CPU|[Mm]emory|[Pp]ods|ephemeral-storage|storage|hugepages-\w{1,5}|[\w.-]{1,100}/[\w.-]{0,62}\w|NvidiaGpu)`;
 
 export const schedulerMessages: Emitter = {
   name: "The scheduler, the kubelet's admission and the autoscalers",
@@ -38,7 +38,7 @@ export const schedulerMessages: Emitter = {
     {
       means: 'preemption-note',
       role: 'context',
-      match: ['(no new claims to deallocate, |)preemption: '],
+      match: ['no new claims to deallocate, preemption: ', 'preemption: '],
       example: 'preemption: not eligible',
     },
     {
@@ -182,8 +182,7 @@ export const schedulerMessages: Emitter = {
       ...excluded('resource'),
       match: [
         new RegExp(
-          String.raw`(?:(?<=\d )|(?<=(?:node|schedul|predicate|\bfit\b|\bpods?\b).{0,300})|(?=Insufficient (?:cpu|\S+/)))Insufficient ${RESOURCE}`,
-          'i',
+          String.raw`[Ii]nsufficient (?:(?<=\d \w+ |(?:[Nn]ode|[Ss]chedul|redicate|\b[Ff]it\b|\b[Pp]ods?\b).{0,300})|(?=cpu|CPU|\S+/))${RESOURCE}`,
         ),
         "didn't have enough resource: {key}",
         /\bOutOf(?<key>cpu|memory|pods)\b/,

@@ -7,7 +7,7 @@ export const shellsMessages: Emitter = {
   rows: [
     {
       means: 'command-not-found',
-      match: ["*(^M|\\r)': (bad interpreter|No such file|command not found|not found)"],
+      match: [/(?:\^M|\\r)['"`’]{0,2}: (?:bad interpreter|No such file|command not found|not found)/],
       says: '{who} cannot start: its script has Windows line endings',
       fix: UNIX_ENDINGS,
       proves: true,
@@ -58,7 +58,8 @@ export const shellsMessages: Emitter = {
         'SIGKILL! Perhaps out of memory',
         'signal: killed',
         '(exited on|killed by|terminated due to|exited prematurely:) signal 9',
-        /\b(?:worker|child)\b.{0,60}(?:\bdied \(SIGKILL|\bexited with (?:exit )?(?:code|status) 137\b)/i,
+        '(worker|child)^~died (SIGKILL',
+        '(worker|child)^~exited with (exit |)(code|status) 137',
         'exited unexpectedly, with exit code 137',
       ],
       example: '/run.sh: line 4: 7 Killed node app.js',

@@ -13,7 +13,7 @@ export const volumesMessages: Emitter = {
       role: 'attempt',
       wraps: true,
       match: [
-        /(?:MountVolume|AttachVolume|MapVolume)\.\w{1,30} (?:initialization )?failed/,
+        '(MountVolume|AttachVolume|MapVolume).{} (initialization |)failed',
         'Failed to attach volume',
         'hostPath type check failed',
         'mount failed: exit status',
