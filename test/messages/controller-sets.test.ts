@@ -2,7 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { ROWS } from '../../src/core/messages/catalogue/index.ts';
 import { Catalogue } from '../../src/core/messages/classify.ts';
 
-// The reasons and the words come from several releases of Kubernetes.
+// The set is every Warning event, and every condition of failure, that pkg/controller and k8s.io/endpointslice write in
+// kube-controller-manager 1.34.3, read from the strings that each function of that program uses; and the Warning events
+// of kubernetes/cloud-provider 4666611. The conditions of signing requests and storage migrations concern no workload,
+// and are left out. Some words of other releases are here too.
 const catalogue = new Catalogue(ROWS);
 
 /** No row may take it for a failure. */
@@ -10,6 +13,7 @@ const ROUTINE = 'routine';
 
 /** The reason, the message and its meaning. */
 const SETS: Record<string, [string, string, string][]> = {
+  // A ReplicaSet's one condition, ReplicaFailure, has these reasons, and the API server's own words as its message.
   'ReplicaSet, and all that create pods through controller_utils.go': [
     ['FailedCreate', 'Error creating: no reason', 'create-refused'],
     [
@@ -18,6 +22,7 @@ const SETS: Record<string, [string, string, string][]> = {
       'quota-refuses',
     ],
     ['FailedDelete', 'Error deleting: no reason', 'controller-call-failed'],
+    ['FailedCreate', 'pods "api-" is forbidden: no reason', 'create-refused'],
     ['SuccessfulCreate', 'Created pod: api-0', ROUTINE],
     ['SuccessfulDelete', 'Deleted pod: api-0', ROUTINE],
   ],
@@ -151,12 +156,17 @@ const SETS: Record<string, [string, string, string][]> = {
       'harmless',
     ],
   ],
-  'node lifecycle, taint eviction and the garbage collector': [
+  'nodes, their addresses, taint eviction and the garbage collectors': [
     ['NodeStatusUnknown', 'Kubelet stopped posting node status.', 'kubelet-silent'],
     // The node's Ready condition says why.
     ['NodeNotReady', 'Node is not ready', ROUTINE],
     ['TaintManagerEviction', 'Marking for deletion Pod shop/api-0', 'pods-failed'],
     ['TaintManagerEviction', 'Cancelling deletion of Pod shop/api-0', 'harmless'],
+    ['NodeStatusNeverUpdated', 'Kubelet never posted node status.', 'kubelet-silent'],
+    ['DeletionByPodGC', 'PodGC: node no longer exists', 'pods-failed'],
+    ['DeletionByDeviceTaintManager', 'Device Taint manager: deleting due to NoExecute taint', 'pods-failed'],
+    ['CIDRNotAvailable', 'Node a status is now: CIDRNotAvailable', 'pod-cidr-unusable'],
+    ['KubernetesServiceCIDRError', 'The ServiceCIDR Status can not be set to Ready=True', 'controller-call-failed'],
     ['DeletionByTaintManager', 'Taint manager: deleting due to NoExecute taint', 'pods-failed'],
     [
       'OwnerRefInvalidNamespace',
@@ -164,7 +174,7 @@ const SETS: Record<string, [string, string, string][]> = {
       'controller-call-failed',
     ],
   ],
-  'load balancers': [
+  "the cloud's load balancers, routes and nodes": [
     [
       'SyncLoadBalancerFailed',
       'Error syncing load balancer: failed to ensure load balancer: no reason',
@@ -177,6 +187,12 @@ const SETS: Record<string, [string, string, string][]> = {
     ],
     ['DeleteLoadBalancerFailed', 'Error deleting load balancer: no reason', 'controller-call-failed'],
     ['UnAvailableLoadBalancer', 'There are no available nodes for LoadBalancer', 'controller-call-failed'],
+    [
+      'FailedToCreateRoute',
+      'Could not create route 5a1c 10.42.1.0/24 for node a after 1s: no reason',
+      'controller-call-failed',
+    ],
+    ['DeletingNodeFailed', 'Failed deleting node a: no reason', 'controller-call-failed'],
     ['UpdatedLoadBalancer', 'Updated load balancer with new hosts', ROUTINE],
   ],
   'the autoscaler': [
@@ -235,9 +251,39 @@ const SETS: Record<string, [string, string, string][]> = {
       "couldn't convert selector into a corresponding internal selector object: no reason",
       'autoscaler-cannot-scale',
     ],
+    ['FailedGetResourceMetric', 'unable to get metrics for resource cpu: no reason', 'autoscaler-cannot-scale'],
+    ['FailedGetResourceMetric', 'missing pod-level request for cpu in Pod api-0', 'autoscaler-cannot-scale'],
+    [
+      'FailedGetResourceMetric',
+      'invalid resource metric source: neither an average utilization target nor an average value (usage) target was set',
+      'autoscaler-cannot-scale',
+    ],
+    ['FailedGetContainerResourceMetric', 'failed to get cpu utilization: no reason', 'autoscaler-cannot-scale'],
+    [
+      'FailedGetPodsMetric',
+      'unable to get metric rate: unable to fetch metrics from custom metrics API: no reason',
+      'autoscaler-cannot-scale',
+    ],
+    [
+      'FailedGetPodsMetric',
+      'unable to get metric rate: no metrics returned from custom metrics API',
+      'autoscaler-cannot-scale',
+    ],
+    [
+      'FailedGetObjectMetric',
+      'invalid object metric source: neither a value target nor an average value target was set',
+      'autoscaler-cannot-scale',
+    ],
+    ['FailedGetExternalMetric', 'no metrics returned from external metrics API', 'autoscaler-cannot-scale'],
+    ['ScaleUpLimit', 'the desired replica count is increasing faster than the maximum scale rate', 'harmless'],
+    ['ScaleDownLimit', 'the desired replica count is decreasing faster than the maximum scale rate', 'harmless'],
     ['ScalingDisabled', 'scaling is disabled since the replica count of the target is zero', 'harmless'],
     ['TooManyReplicas', 'the desired replica count is more than the maximum replica count', 'harmless'],
     ['TooFewReplicas', 'the desired replica count is less than the minimum replica count', 'harmless'],
+    // Its condition, InvalidSelector, has words of its own.
+    ['SelectorRequired', 'selector is required', ROUTINE],
+    // The words are the API server's.
+    ['FailedUpdateStatus', 'no reason', ROUTINE],
     ['SuccessfulRescale', 'New size: 4; reason: All metrics below target', ROUTINE],
   ],
   CronJob: [
@@ -257,6 +303,11 @@ const SETS: Record<string, [string, string, string][]> = {
       'run-skipped',
     ],
     ['FailedCreate', 'Error creating job: no reason', 'controller-call-failed'],
+    [
+      'TooManyMissedTimes',
+      'too many missed start times. Set or decrease .spec.startingDeadlineSeconds or check clock skew',
+      'harmless',
+    ],
     ['UnexpectedJob', 'Saw a job that the controller did not create or forgot: a', 'harmless'],
     ['MissingJob', 'Active job went missing: a', 'harmless'],
     [
@@ -284,11 +335,84 @@ const SETS: Record<string, [string, string, string][]> = {
       'Failed to calculate the number of expected pods: no reason',
       'controller-call-failed',
     ],
+    ['NotDeleted', "Pod was expected by PDB shop/db to be deleted but it wasn't", 'harmless'],
+    // The words are too few to tell from any program's.
+    ['NoPods', 'Failed to get pods: no reason', ROUTINE],
     ['NoPods', 'No matching pods found', 'harmless'],
     [
       'UnmanagedPods',
       'Pods selected by this PodDisruptionBudget (selector: a) were found to be unmanaged.',
       'harmless',
+    ],
+  ],
+  'volumes and resource claims': [
+    ['FailedBinding', 'volume "a" already bound to a different claim.', 'claim-unbound'],
+    ['FailedBinding', 'ephemeral volume scratch: no reason', 'controller-call-failed'],
+    ['VolumeMismatch', 'Cannot bind to requested volume "a": no reason', 'claim-unbound'],
+    [
+      'VolumeMismatch',
+      'Cannot bind PersistentVolume "a" to requested PersistentVolumeClaim due to incompatible volumeMode.',
+      'pvc-no-volume',
+    ],
+    [
+      'VolumeMismatch',
+      'Cannot bind PersistentVolume to requested PersistentVolumeClaim "a" due to incompatible volumeMode.',
+      'pvc-no-volume',
+    ],
+    ['ClaimLost', 'Bound claim has lost its PersistentVolume. Data on the volume is lost!', 'pvc-no-volume'],
+    ['ClaimLost', 'Bound claim has lost reference to PersistentVolume. Data on the volume is lost!', 'pvc-no-volume'],
+    ['ClaimMisbound', 'Two claims are bound to the same volume, this one is bound incorrectly', 'claim-unbound'],
+    ['ProvisioningFailed', 'storageclass.storage.k8s.io "fast" not found', 'claim-unbound'],
+    ['ProvisioningFailed', 'Failed to create provisioner: no reason', 'provisioning-failed'],
+    ['ProvisioningFailed', 'Failed to provision volume with StorageClass "fast": no reason', 'provisioning-failed'],
+    [
+      'ProvisioningFailed',
+      'plugin "a" is not a CSI plugin. Only CSI plugin can provision a claim with a datasource',
+      'provisioning-failed',
+    ],
+    [
+      'ProvisioningFailed',
+      'Mount options are not supported by the provisioner but StorageClass "fast" has mount options [ro]',
+      'provisioning-failed',
+    ],
+    ['ProvisioningFailed', 'Failed to get target node: no reason', 'controller-call-failed'],
+    ['ProvisioningFailed', 'error getting CSI name for In tree plugin a: no reason', 'controller-call-failed'],
+    [
+      'ProvisioningFailed',
+      'Error creating provisioned PV object for claim shop/a: no reason. Deleting the volume.',
+      'controller-call-failed',
+    ],
+    [
+      'ProvisioningCleanupFailed',
+      'Error cleaning provisioned volume for claim shop/a: no reason. Please delete manually.',
+      'controller-call-failed',
+    ],
+    ['VolumeFailedRecycle', 'No recycler plugin found for the volume!', 'controller-call-failed'],
+    ['VolumeFailedRecycle', 'Recycle failed: no reason', 'controller-call-failed'],
+    ['VolumeFailedDelete', 'error getting deleter volume plugin for volume "a": no reason', 'controller-call-failed'],
+    ['VolumeUnknownReclaimPolicy', 'Volume has unrecognized PersistentVolumeReclaimPolicy', 'controller-call-failed'],
+    [
+      'ExternalExpanding',
+      'error getting CSI driver name for pvc shop/a, with error no reason',
+      'controller-call-failed',
+    ],
+    [
+      'ExternalExpanding',
+      'error setting resizer annotation to pvc shop/a, with error no reason',
+      'controller-call-failed',
+    ],
+    ['ExternalExpanding', 'waiting for an external controller to expand this PVC', ROUTINE],
+    [
+      'FailedAttachVolume',
+      'Multi-Attach error for volume "a" Volume is already exclusively attached to one node and can\'t be attached to another',
+      'volume-held-elsewhere',
+    ],
+    ['MultipleSELinuxLabels', 'Volume "a" is mounted twice with different SELinux labels inside this pod', 'harmless'],
+    ['FailedResourceClaimCreation', 'PodResourceClaim gpu: no reason', 'controller-call-failed'],
+    [
+      'FailedResourceClaimCreation',
+      'PodResourceClaim gpu: resource claim template "a": resourceclaimtemplate.resource.k8s.io "a" not found',
+      'insufficient-resource',
     ],
   ],
   'namespace deletion': [
@@ -304,6 +428,9 @@ const SETS: Record<string, [string, string, string][]> = {
       'Some content in the namespace has finalizers remaining: a.example/b in 1 resource instances',
       'finalizers-remain',
     ],
+    ['SomeResourcesRemain', 'Some resources are remaining: pods. has 1 resource instances', 'controller-call-failed'],
+    // The words are the parser's, and no served API can cause them.
+    ['GroupVersionParsingFailed', 'unexpected GroupVersion string: a/b/c', ROUTINE],
     ['ContentRemoved', 'All content successfully removed', ROUTINE],
   ],
 };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { diagnoseInput } from '../support/cause-cases.ts';
-import { crashLoop, event, list, logOf, pod, waiting } from '../support/objects.ts';
+import { crashLoop, event, list, logOf, pod, unready, waiting } from '../support/objects.ts';
 
 const first = (input: Parameters<typeof diagnoseInput>[0]) => diagnoseInput(input).findings[0];
 const journal = (program: string, ...lines: string[]) =>
@@ -84,4 +84,33 @@ test.for([
   ['ProbeWarning', 'Readiness probe warning: Probe terminated redirects, Response body: '],
 ])('%s is no failure', ([reason, message]) => {
   expect(first({ 'events.json': list(event(reason, message)) })).toBeUndefined();
+});
+
+const BIRD = 'calico/node is not ready: BIRD is not ready: ';
+const NO_SOCKET = `${BIRD}Error querying BIRD: unable to connect to BIRDv4 socket: dial unix /var/run/calico/bird.ctl: connect: connection refused`;
+const NO_SERVICE = 'timeout: failed to connect service ":50051" within 5s';
+const probed = (...outputs: string[]) =>
+  first({
+    'cluster.json': list(
+      pod({ status: unready(), container: { readinessProbe: { exec: { command: ['probe'] } } } }),
+      ...outputs.map((output, index) =>
+        event('Unhealthy', `Readiness probe failed: ${output}`, { first: 280 - index }),
+      ),
+    ),
+  });
+
+test.for([
+  [NO_SOCKET, /BIRD, its BGP daemon, is not up/],
+  ['calico/node is not ready: felix is not ready: readiness probe reporting 503', /Felix/],
+  [JSON.stringify({ level: 'info', msg: NO_SERVICE }), /VPC CNI .* address daemon/],
+] as const)("the probe of a network plugin's own pod says what is down: %s", ([output, says]) => {
+  expect(probed(output)).toMatchObject({ cause: 'cni-not-ready', summary: expect.stringMatching(says) as string });
+});
+
+test("another program's gRPC probe on the VPC CNI's port is not the VPC CNI's", () => {
+  expect(probed(NO_SERVICE).cause).not.toBe('cni-not-ready');
+});
+
+test('BIRD is up once it waits for a peer', () => {
+  expect(probed(NO_SOCKET, `${BIRD}BGP not established with 10.0.0.6`).summary).not.toMatch(/BIRD/);
 });

@@ -2,6 +2,7 @@ import type { Evidence } from '../../evidence/evidence.ts';
 import type { Pod } from '../../evidence/pod.ts';
 import { refOf } from '../../evidence/resource.ts';
 import { INSTALL_PLUGIN } from '../../messages/advice.ts';
+import { observed } from '../../observations/observation.ts';
 import { latestRefusal, type Reason } from '../../observations/scheduling.ts';
 import type { Symptom } from '../../symptoms/symptom.ts';
 import type { Cause, Hypothesis } from '../shared/cause.ts';
@@ -50,8 +51,10 @@ export const cniNotReady: Cause = {
   explains: [...ON_A_NODE, 'unscheduled'],
   assess(symptom, evidence) {
     if (symptom.kind === 'unscheduled') return fromTaint(symptom, evidence);
+    // Calico's probe fails for a moment at each start. Once it waits for a BGP peer, that moment is over.
+    const hasStarted = observed(symptom, 'bgp-down') !== undefined;
     const faults = stoppedBy(symptom, 'cni-fault')
-      ? symptom.observations.filter(({ means }) => means === 'cni-fault')
+      ? symptom.observations.filter(({ means, values }) => means === 'cni-fault' && !(hasStarted && values.isReadiness))
       : [];
     const fault = faults.find(({ values }) => !values.vague) ?? faults[0];
     if (!fault) return symptom.kind === 'fragment' ? fromTaint(symptom, evidence) : undefined;

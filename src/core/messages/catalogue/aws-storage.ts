@@ -46,6 +46,7 @@ export const awsStorageMessages: Emitter = {
       match: [
         'no device path for device {} volume {} found',
         'failed to find disk on lun',
+        'Failed to find device path',
         'Error when getting device path',
       ],
       example:
@@ -106,22 +107,6 @@ export const awsStorageMessages: Emitter = {
       match: ['Failed to locate a free GID for given file system'],
       example:
         'failed to provision volume with StorageClass "fast": Failed to locate a free GID for given file system: fs-1.',
-    },
-    {
-      ...provisioningFault(
-        'the driver rejects a parameter of its class',
-        'Make the StorageClass again, with the parameter that the error names corrected.',
-      ),
-      match: [
-        'Invalid parameter key {} for CreateVolume',
-        'Could not parse invalid (iops|throughput)',
-        'Missing {} parameter',
-        'invalid parameter {} in storage class',
-        'failed to extract parameters',
-        'Failed parsing disk parameters',
-        'is a required parameter',
-      ],
-      example: 'failed to provision volume with StorageClass "fast": Invalid parameter key size for CreateVolume',
     },
     {
       means: 'cloud-credentials-missing',

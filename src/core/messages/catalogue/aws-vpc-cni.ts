@@ -1,6 +1,12 @@
 import { pluginFault } from '../faults.ts';
 import { safe, type Emitter } from '../row.ts';
 
+const daemonDown = pluginFault(
+  'The VPC CNI',
+  'does not get its address daemon started',
+  'Read /var/log/aws-routed-eni/ipamd.log on the node. Most often its role lacks AmazonEKS_CNI_Policy, or it cannot reach the API server because kube-proxy is not running.',
+);
+
 export const awsVpcCniMessages: Emitter = {
   name: 'The AWS VPC CNI',
   source: 'aws/amazon-vpc-cni-k8s',
@@ -14,11 +20,7 @@ export const awsVpcCniMessages: Emitter = {
       example: 'Unauthorized operation: failed to call ec2:DescribeNetworkInterfaces due to missing permissions.',
     },
     {
-      ...pluginFault(
-        'The VPC CNI',
-        'does not get its address daemon started',
-        'Read /var/log/aws-routed-eni/ipamd.log on the node. Most often its role lacks AmazonEKS_CNI_Policy, or it cannot reach the API server because kube-proxy is not running.',
-      ),
+      ...daemonDown,
       match: ['Timed out waiting for IPAM daemon to start', 'Failed to wait for IPAM daemon to complete'],
       example: 'Failed to wait for IPAM daemon to complete',
     },
@@ -85,6 +87,17 @@ export const awsVpcCniMessages: Emitter = {
       means: 'address-pool-empty',
       match: ["subnet doesn't seem to have enough IPs/Prefixes"],
       example: "Unable to attach IPs/Prefixes for the ENI, subnet doesn't seem to have enough IPs/Prefixes.",
+    },
+    {
+      // Other programs' gRPC probes have the same words and port, but do not print JSON.
+      ...daemonDown,
+      during: ['probe-failed'],
+      match: [
+        '"msg":"(timeout|error): (failed to connect service|health rpc)',
+        '"msg":"service unhealthy (responded with',
+      ],
+      example:
+        'Readiness probe failed: {"level":"info","msg":"timeout: failed to connect service \\":50051\\" within 5s"}',
     },
   ],
 };

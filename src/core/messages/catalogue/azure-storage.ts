@@ -19,7 +19,11 @@ export const azureStorageMessages: Emitter = {
         "its Secret lacks the storage account's name or key",
         'Put azurestorageaccountname and azurestorageaccountkey in the Secret that the volume names.',
       ),
-      match: ['or azurestorageaccount(name|key) field in secrets', 'the account info is not enough'],
+      match: [
+        'or azurestorageaccount(name|key) field in secrets',
+        'the account info is not enough',
+        'or accountKey is empty',
+      ],
       example:
         'MountVolume.MountDevice failed for volume "pvc-1" : could not find accountkey or azurestorageaccountkey field in secrets',
     },

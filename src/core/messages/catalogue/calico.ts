@@ -96,5 +96,44 @@ export const calicoMessages: Emitter = {
       fix: 'Set IP_AUTODETECTION_METHOD to kubernetes-internal-ip, or to an interface that the node has.',
       example: "Couldn't autodetect an IPv4 address. If auto-detecting, choose a different autodetection method.",
     },
+    {
+      ...pluginFault(
+        'Calico',
+        "rejects the pod's address annotations",
+        'Keep one of ipAddrs and ipAddrsNoIpam. Both need calico-ipam, and ipAddrsNoIpam and floatingIPs must be turned on under feature_control in the CNI configuration.',
+      ),
+      match: [
+        "can't have both annotations: 'ipAddrs'",
+        'is not compatible with configured IPAM',
+        'requested feature is not *: (ip_addrs_no_ipam|floating_ips)',
+        'error parsing ipFamilies',
+      ],
+      example: 'requested feature is not enabled: floating_ips',
+    },
+    {
+      ...pluginFault(
+        'Calico',
+        'is not ready: Felix, which writes its rules and routes, does not report itself well',
+        "Read the felix lines of this pod's log. Most often it cannot reach Typha (TCP port 5473) or the API server, or the node's iptables or ipset does not suit it.",
+      ),
+      role: 'attempt',
+      refines: ['connect-failed', 'no-answer', 'socket-call-failed'],
+      values: { isReadiness: 'yes' },
+      match: ['calico/node is not ready: felix is not (ready|live)'],
+      example: 'calico/node is not ready: felix is not ready: readiness probe reporting 503',
+    },
+    {
+      ...pluginFault(
+        'Calico',
+        'is not ready: BIRD, its BGP daemon, is not up',
+        "That is so for a moment at each start. If it stays, read the confd and bird lines of this pod's log. With VXLAN and no BGP, take -bird-ready and -bird-live out of the probes.",
+      ),
+      role: 'attempt',
+      refines: ['connect-failed', 'no-answer', 'socket-call-failed'],
+      values: { isReadiness: 'yes' },
+      match: ['calico/node is not ready: (bird|bad response from bird)'],
+      example:
+        'calico/node is not ready: BIRD is not ready: error querying BIRD: unable to connect to BIRDv4 socket: dial unix /var/run/calico/bird.ctl: connect: connection refused',
+    },
   ],
 };

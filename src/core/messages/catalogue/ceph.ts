@@ -11,7 +11,10 @@ export const cephMessages: Emitter = {
         "For Ceph, check ceph status and that the node reaches the monitors (ports 3300 and 6789) and the OSDs. Then replace the driver's pod on the node.",
       ),
       proves: undefined,
-      match: ['an operation with the given Volume ID {} already exists'],
+      match: [
+        'an operation with the given Volume ID {} already exists',
+        'An operation with the given volume={} is already in progress',
+      ],
       example:
         'MountVolume.MountDevice failed for volume "pvc-1" : an operation with the given Volume ID 0001-a already exists',
     },
@@ -122,10 +125,38 @@ export const cephMessages: Emitter = {
       match: [
         'allowUnsupported must be set to true to run with this version',
         'the version does not meet the minimum version',
+        'minimum ceph version to support',
       ],
       says: 'This Rook does not support the version of Ceph that the CephCluster names',
       fix: 'Set cephVersion.image to a release that it supports.',
       example: 'failed the ceph version check: the version does not meet the minimum version "18.2.0"',
+    },
+    {
+      means: 'controller-call-failed',
+      role: 'context',
+      match: ['failed to reconcile Ceph'],
+      example: 'failed to reconcile CephCluster "rook-ceph/rook-ceph". no reason',
+    },
+    {
+      means: 'app-config-invalid',
+      heard: 'while-ready',
+      match: [
+        '(zones|zone name) for the stretch cluster',
+        'for a stretch cluster, expecting',
+        'expecting to find exactly one arbiter zone',
+        'failed to validate network spec for cluster',
+      ],
+      says: "Rook rejects the CephCluster's network or its zones",
+      fix: 'Correct spec.network or spec.mon as the error says. A stretch cluster has three named zones, one of them the arbiter, and three or five monitors.',
+      example: 'expecting to find exactly one arbiter zone, but found 0',
+    },
+    {
+      means: 'app-reports-unhealthy',
+      heard: 'while-ready',
+      match: ['is not healthy, refusing to upgrade'],
+      says: 'Rook does not upgrade Ceph while Ceph is unhealthy',
+      fix: safe('Cure what ceph health detail lists. The upgrade then goes on by itself.'),
+      example: 'ceph status in namespace rook-ceph is not healthy, refusing to upgrade.',
     },
   ],
 };

@@ -26,10 +26,10 @@ export const cniPluginsMessages: Emitter = {
     {
       ...pluginFault(
         'The network plugin',
-        'is to attach the pod to {link}, an interface that the node lacks',
-        'Correct master in the NetworkAttachmentDefinition, or keep the pod to nodes that have the interface.',
+        'is to attach the pod to [{link}, ]an interface that the node lacks',
+        'Correct master or device in the NetworkAttachmentDefinition, or keep the pod to nodes that have the interface.',
       ),
-      match: ['failed to lookup master {link}'],
+      match: ['failed to lookup master {link}', 'failed to find host device'],
       example: 'failed to lookup master "eth1": Link not found',
     },
     {
@@ -67,6 +67,8 @@ export const cniPluginsMessages: Emitter = {
         "IPAM config missing 'ipam' key",
         'IPAM plugin returned missing IP config',
         'must be called as chained plugin',
+        'missing prevResult from earlier plugin',
+        'Required prevResult missing',
       ],
       example: "IPAM config missing 'ipam' key",
     },
@@ -105,6 +107,23 @@ export const cniPluginsMessages: Emitter = {
       values: { module: 'bridge' },
       match: ['failed to create bridge *: operation not supported'],
       example: 'failed to create bridge "cni0": could not add "cni0": operation not supported',
+    },
+    {
+      ...pluginFault(
+        'The network plugin',
+        'rejects a setting of its network',
+        'Correct the setting that the error names, in /etc/cni/net.d or the NetworkAttachmentDefinition.',
+      ),
+      match: [
+        'cannot set hairpin mode and promiscuous mode',
+        'cannot use IPAM when DisableContainerInterface',
+        'already exist with different routing table',
+        'unknown device_type {} in CNI config',
+        'invalid URL set for ReadinessGates',
+        'IPAM routes section; expecting',
+        'VethPrefix can be at most',
+      ],
+      example: 'cannot set hairpin mode and promiscuous mode at the same time',
     },
   ],
 };

@@ -145,5 +145,13 @@ export const containerRuntimesMessages: Emitter = {
       fix: CORRECT_COMMAND,
       example: 'unable to start container process: exec: "/usr/local/bin/serv',
     },
+    {
+      // This configuration is the runtime's, and not the application's.
+      means: 'start-failed',
+      role: 'context',
+      refines: ['app-config-invalid'],
+      match: ['invalid config file, no {} block specified', 'empty image config for'],
+      example: 'invalid config file, no `linux` block specified',
+    },
   ],
 };

@@ -37,7 +37,10 @@ export const criOMessages: Emitter = {
       means: 'stale-lock',
       at: 'node',
       heard: 'from-kubernetes',
-      match: ['You have to remove that container to be able to reuse that name'],
+      match: [
+        'You have to remove that container to be able to reuse that name',
+        'pod sandbox with name {} already exists',
+      ],
       says: 'A container that was left behind on {node} holds the name that {name} needs',
       fix: 'Replace the pod, which then gets another name. For a static pod, remove the container whose id the error gives.',
       example:
@@ -69,6 +72,48 @@ export const criOMessages: Emitter = {
       proves: true,
       match: ['validating runtime config: ', 'invalid runtime_path for runtime'],
       example: "validating runtime config: invalid runtime_path for runtime 'runc'",
+    },
+    {
+      ...REPORTED,
+      means: 'security-context-conflict',
+      match: [
+        'cannot use uidmapping or gidmapping if',
+        'cannot use both keep-id and map-to-root',
+        'range ({}), below minimum mappable',
+        'invalid userns mode',
+        'userns requested but no userns mappings configured',
+      ],
+      says: '{who} asks for a user namespace that CRI-O does not allow',
+      fix: 'Correct its userns-mode annotation and runAsUser as the error says, or use hostUsers: false in its place.',
+      example: 'cannot use uidmapping or gidmapping if RunAsUser is not set',
+    },
+    {
+      ...REPORTED,
+      means: 'volume-mount-failed',
+      match: [
+        'recursive read-only mount (support is not available|requires private|conflicts with)',
+        'idmap mounts specified but OCI runtime does not support them',
+      ],
+      says: '{who} asks for a recursive read-only or id-mapped mount that {node} cannot make',
+      fix: 'Set recursiveReadOnly: IfPossible, with readOnly and no mountPropagation. For hostUsers: false, upgrade runc or crun.',
+      example: 'recursive read-only mount support is not available for hostPath "/data"',
+    },
+    {
+      ...REPORTED,
+      means: 'app-config-invalid',
+      match: ['invalid HOME environment; newline not allowed', 'failed to parse shm size'],
+      says: 'CRI-O rejects the HOME variable or the shared memory size of {name}',
+      fix: 'Remove the line break from HOME, or write the annotation for the size as a quantity, such as 128Mi.',
+      example: 'invalid HOME environment; newline not allowed',
+    },
+    {
+      ...nodeConfigFault(
+        'CRI-O',
+        'cannot pull in a cgroup of its own',
+        'Remove separate_pull_cgroup, or set it to "pod" with the systemd cgroup manager, then restart it.',
+      ),
+      match: ['--separate-pull-cgroup is supported only with systemd', 'invalid systemd cgroup "'],
+      example: '--separate-pull-cgroup is supported only with systemd',
     },
   ],
 };

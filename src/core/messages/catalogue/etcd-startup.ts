@@ -1,4 +1,4 @@
-import { afterBackup, type Emitter } from '../row.ts';
+import { afterBackup, safe, type Emitter } from '../row.ts';
 
 export const etcdStartupMessages: Emitter = {
   name: 'etcd, as it starts',
@@ -66,7 +66,7 @@ export const etcdStartupMessages: Emitter = {
       match: [
         "couldn't find local name {} in the initial cluster configuration",
         'but missing from --initial-(cluster|advertise-peer-urls)',
-        'initial cluster {} has duplicate url',
+        '(initial|discovery) cluster {} has duplicate url',
         '--advertise-client-urls is required when',
       ],
       says: "etcd's name and addresses disagree with its --initial-cluster",
@@ -122,6 +122,59 @@ export const etcdStartupMessages: Emitter = {
       says: "This etcd does not support its node's CPU",
       fix: 'Use a release that supports it, or set ETCD_UNSUPPORTED_ARCH to that architecture.',
       example: 'Refusing to run etcd on unsupported architecture since ETCD_UNSUPPORTED_ARCH is not set',
+    },
+    {
+      means: 'etcd-unavailable',
+      at: 'control-plane',
+      match: ['member {} has already been bootstrapped'],
+      says: 'This etcd member has no data, and its cluster knows it as one that had',
+      fix: 'If its data directory is only not mounted, mount it. Otherwise remove the member with etcdctl member remove, add it again, and start it with --initial-cluster-state=existing.',
+      example: 'member 5a1c has already been bootstrapped',
+    },
+    {
+      means: 'etcd-unavailable',
+      at: 'control-plane',
+      match: ['incompatible with current running cluster'],
+      says: 'This etcd member is of a version that its cluster does not take',
+      fix: 'Run the minor version that the other members run.',
+      example: 'incompatible with current running cluster',
+    },
+    {
+      means: 'app-config-invalid',
+      at: 'control-plane',
+      role: 'attempt',
+      proves: true,
+      match: ['failed to verify flags'],
+      says: 'etcd rejects its flags',
+      fix: 'Correct the flag, or the ETCD_ variable, that the error names.',
+      example: 'failed to verify flags: unexpected clusterState "old"',
+    },
+    {
+      means: 'file-limit-reached',
+      at: 'control-plane',
+      proves: true,
+      match: ['file descriptor limit of etcd process is too low'],
+      says: 'etcd may open too few files to start',
+      fix: "Raise LimitNOFILE in its unit, or in the container runtime's.",
+      example: 'file descriptor limit of etcd process is too low; please set higher',
+    },
+    {
+      means: 'etcd-unavailable',
+      at: 'control-plane',
+      role: 'vague',
+      match: [
+        'etcdmain/etcd.go*(discovery failed|listener failed|failed to list data directory)',
+        'both member and proxy directories exist',
+        'failed to get (peer|client) self-signed certs',
+        'failed to (open|repair) WAL',
+        'failed to save hard state and entries',
+        'etcdserver/bootstrap.go*failed to create snapshot directory',
+      ],
+      says: 'etcd gives up as it starts',
+      fix: safe(
+        'Cure what the error of that line names. Most often it cannot write its data directory, or cannot listen on its addresses.',
+      ),
+      example: '{"level":"fatal","caller":"etcdmain/etcd.go:204","msg":"discovery failed","error":"no reason"}',
     },
   ],
 };

@@ -59,7 +59,6 @@ export const etcdMessages: Emitter = {
         'failed to publish local member to cluster',
         'etcdserver: publish error',
         'cluster ID mismatch',
-        'member {} has already been bootstrapped',
         'etcd cluster is unavailable or misconfigured',
       ],
       says: 'etcd has no quorum',

@@ -71,5 +71,27 @@ export const flannelMessages: Emitter = {
       match: ['could not create wireguard interface: operation not supported'],
       example: 'could not create wireguard interface: operation not supported',
     },
+    {
+      ...pluginFault(
+        'Flannel',
+        "fails to set up the node's network",
+        "Cure what the rest of the line names. Flannel needs to reach the API server, to read its Node, and to write the node's routes and firewall rules.",
+      ),
+      role: 'vague',
+      values: { vague: 'yes' },
+      match: [
+        'Failed to create SubnetManager',
+        'Error registering network',
+        'Failed to setup (masq rules|blackhole route)',
+        'Failed to set flag FLANNELD from env',
+        'CompleteLease execute error',
+      ],
+      example: 'Failed to create SubnetManager: no reason',
+    },
+    {
+      means: 'harmless',
+      match: ['Failed to notify systemd the message READY'],
+      example: 'Failed to notify systemd the message READY=1 no reason',
+    },
   ],
 };

@@ -44,5 +44,14 @@ export const gcePdMessages: Emitter = {
       match: ['CreateVolume failed to pick zones for disk'],
       example: 'failed to provision volume with StorageClass "fast": CreateVolume failed to pick zones for disk',
     },
+    {
+      ...mountFault(
+        'it uses Data Cache, which its node does not have',
+        'Keep the pod to a node pool that is set up for Data Cache.',
+      ),
+      match: ['Data Cache PVC is scheduled on an incompatible node pool'],
+      example:
+        'MountVolume.MountDevice failed for volume "pvc-1" : The Data Cache PVC is scheduled on an incompatible node pool.',
+    },
   ],
 };

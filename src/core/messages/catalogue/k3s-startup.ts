@@ -97,6 +97,9 @@ export const k3sStartupMessages: Emitter = {
       proves: true,
       match: [
         'invalid value provided for --profile flag',
+        'Failed to validate --cni flag',
+        'for --cni flag: must be one of',
+        'failed to parse pod template config',
         'must be true when using --profile',
         'multus must be used alongside another primary cni',
         'may only provide multiple values if multus is the first value',
@@ -115,6 +118,48 @@ export const k3sStartupMessages: Emitter = {
         "Open the path to the registry, or set it in registries.yaml. Without a network, put this version's image archive in /var/lib/rancher/rke2/agent/images.",
       ),
       example: 'failed to get runtime image index.docker.io/rancher/rke2-runtime:v1.31.1-rke2r1: no reason',
+    },
+    {
+      means: 'kubelet-line',
+      role: 'context',
+      match: ['(k3s|rke2)[{}]: time=*level=fatal'],
+      example: 'rke2[812]: time="2025-03-10T11:00:00Z" level=fatal msg="no reason"',
+    },
+    {
+      ...nodeConfigFault('k3s or RKE2', 'is not started as root', 'Start it through its systemd unit, or with sudo.'),
+      proves: true,
+      match: ['(server must run|agent must be run) as root, or with --rootless'],
+      example: 'agent must be run as root, or with --rootless',
+    },
+    {
+      ...nodeConfigFault(
+        'k3s or RKE2',
+        'rejects one of its settings',
+        'Correct the setting that the error names, in its unit or in config.yaml under /etc/rancher, then restart it.',
+      ),
+      proves: true,
+      match: [
+        'invalid flag use; ',
+        'invalid (cluster-cidr|service-cidr|cluster-dns address|egress-selector-mode) ',
+        'cannot configure default cluster-dns address',
+        'tailscale does not provide an ipv',
+        '(k3s|rke2)[{}]: *invalid (port range|tls-min-version|tls-cipher-suites)',
+      ],
+      example: 'invalid cluster-cidr 10.42.0.0: invalid CIDR address: 10.42.0.0',
+    },
+    {
+      ...nodeConfigFault(
+        'k3s or RKE2',
+        'cannot reset or restore its cluster with these settings',
+        "Remove server from its configuration for the reset. To restore on a new machine, pass the old cluster's --token.",
+      ),
+      proves: true,
+      match: [
+        'cannot perform cluster-reset while server URL is set',
+        'please pass --token to complete the restoration',
+      ],
+      example:
+        'cannot perform cluster-reset while server URL is set - remove server from configuration before resetting',
     },
   ],
 };

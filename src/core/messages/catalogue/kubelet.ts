@@ -455,6 +455,7 @@ export const kubeletMessages: Emitter = {
         'invalid plugin config',
         'unable to configure the Docker daemon with file',
         'invalid disabled plugin URI',
+        'failed to parse image_pull_progress_timeout',
       ],
       says: 'The container runtime on {node} rejects its configuration',
       fix: 'Correct what the error names, in /etc/containerd/config.toml or /etc/docker/daemon.json, then restart it.',

@@ -18,7 +18,11 @@ export const longhornMessages: Emitter = {
         'Longhorn is not ready on the node',
         "Get the node's longhorn-manager, engine-image and instance-manager pods running. They must tolerate its taints.",
       ),
-      match: ["is not ready, couldn't attach volume", 'because the data engine image {} is not deployed'],
+      match: [
+        "is not ready, couldn't attach volume",
+        'because the data engine image {} is not deployed',
+        'desc = node {} not found',
+      ],
       example: `AttachVolume.Attach failed for volume "pvc-1" : node node1 is not ready, couldn't attach volume pvc-1 to it`,
     },
     {
@@ -64,6 +68,14 @@ export const longhornMessages: Emitter = {
       says: "Longhorn cannot find out the kubelet's root directory",
       fix: 'Set csi.kubeletRootDir in its chart. It is /var/lib/kubelet on most nodes.',
       example: 'failed to get arg root-dir. Need to specify "--kubelet-root-dir" in your Longhorn deployment yaml.',
+    },
+    {
+      ...mountFault(
+        'Longhorn has it attached for maintenance, with no device',
+        'Detach it in Longhorn, or wait until its restore ends.',
+      ),
+      match: ['volume {} frontend is disabled'],
+      example: 'MountVolume.MountDevice failed for volume "pvc-1" : volume pvc-1 frontend is disabled',
     },
   ],
 };

@@ -26,6 +26,10 @@ export const networkPluginsMessages: Emitter = {
         'incompatible CNI version',
         /cni config load failed: (?!no network)/,
         'error parsing configuration( list|): ',
+        'failed to load netconf',
+        'unsupported CNI version',
+        'unable to parse CNI configuration',
+        'add cmd: error loading config from args',
       ],
       says: `${PLUGIN} has a configuration that cannot be used`,
       fix: safe(
@@ -45,6 +49,7 @@ export const networkPluginsMessages: Emitter = {
         'Is the agent running?',
         '(127.0.0.1|localhost):6784*refused',
         'add cmd: Error received from AddNetwork gRPC',
+        'add cmd: failed to connect to backend server',
         '(aws-cni|networkPlugin cni)*:50051*refused',
         'waiting for readinessindicatorfile',
       ],
@@ -208,6 +213,7 @@ export const networkPluginsMessages: Emitter = {
       match: [
         'failed to get default interface',
         'Failed to find any valid interface to use',
+        'Failed to find interface to use that matches',
         'Unable to auto-detect an IPv4 address',
         "(failed to|Couldn't) autodetect an IPv4 address",
         'is already using the IPv4 address',

@@ -40,7 +40,11 @@ export const runcMessages: Emitter = {
     },
     {
       ...mountFault('its mountPath is in /proc, or is the root itself', 'Mount it somewhere else, such as /host/proc.'),
-      match: ['cannot be mounted because it is inside /proc', 'is on the top of rootfs'],
+      match: [
+        'cannot be mounted because it is inside /proc',
+        'is on the top of rootfs',
+        'cannot be mounted because it is not of type proc',
+      ],
       example:
         'error mounting "/proc" to rootfs at "/proc/x": "/r/proc/x" cannot be mounted because it is inside /proc',
     },
@@ -140,6 +144,24 @@ export const runcMessages: Emitter = {
       ...runtimeOverload('waits in vain for systemd to make a cgroup'),
       match: ['Timeout waiting for systemd to create'],
       example: 'unable to apply cgroup configuration: Timeout waiting for systemd to create cri-containerd-77f1.scope',
+    },
+    {
+      means: 'node-kernel-setting',
+      at: 'node',
+      heard: 'from-kubernetes',
+      match: ["{kind} namespaces aren't enabled in the kernel"],
+      says: 'The kernel of {node} has no {kind} namespaces, which {name} needs',
+      fix: 'Boot a kernel that has them, or keep the pod to other nodes.',
+      example: "user namespaces aren't enabled in the kernel",
+    },
+    {
+      ...nodeConfigFault(
+        'The container runtime',
+        'labels containers for SELinux, which is off there',
+        'Turn SELinux on, or turn it off in the runtime too (enable_selinux in containerd, selinux in CRI-O).',
+      ),
+      match: ['selinux label is specified in config, but selinux is disabled'],
+      example: 'selinux label is specified in config, but selinux is disabled or not supported',
     },
   ],
 };

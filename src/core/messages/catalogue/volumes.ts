@@ -1,5 +1,5 @@
 import { mountFault } from '../faults.ts';
-import type { Emitter, Row } from '../row.ts';
+import { safe, type Emitter, type Row } from '../row.ts';
 
 const during = ['mount-failed'] as const;
 const differs = (field: string): Pick<Row, 'means' | 'values'> => ({ means: 'claim-unbound', values: { field } });
@@ -144,6 +144,7 @@ export const volumesMessages: Emitter = {
         'is locked by other nodes',
         'AcquireDiskLeaseFailed',
         'still mounted on node',
+        'still has VolumeAttachments on node',
         'currently attached to (a |)different node',
         'ReadWriteOncePod access mode',
         'node(s) had no available disk',
@@ -182,6 +183,8 @@ export const volumesMessages: Emitter = {
         'failed to provision volume',
         'no volume plugin matched',
         'Failed to create provisioner',
+        'Only CSI plugin can provision',
+        'Mount options are not supported by the provisioner',
         'ProvisioningFailed',
       ],
       example: 'failed to provision volume with StorageClass "fast": rpc error',
@@ -241,8 +244,44 @@ export const volumesMessages: Emitter = {
         'access( |)mode* not supported',
         'multi node access modes are only supported',
         'specified multi writer with mount access',
+        'Invalid access mode for disk type',
       ],
       example: 'Cannot bind to requested volume "a": incompatible accessMode',
+    },
+    {
+      means: 'controller-call-failed',
+      role: 'context',
+      match: [
+        'No recycler plugin found for the volume',
+        'Recycle failed: ',
+        'Volume has unrecognized PersistentVolumeReclaimPolicy',
+        'error getting deleter volume plugin',
+        'Error (creating provisioned PV object|cleaning provisioned volume) for claim',
+        'error getting CSI (driver name for pvc|name for In tree plugin)',
+        'error setting resizer annotation to pvc',
+        'Failed to get target node',
+      ],
+      example: 'Recycle failed: no reason',
+    },
+    {
+      means: 'pvc-no-volume',
+      heard: 'from-kubernetes',
+      proves: 'if-reported',
+      match: ['Bound claim has lost (its|reference to) PersistentVolume'],
+      says: 'The PersistentVolume that a claim of {name} was bound to is gone',
+      fix: safe(
+        'If its disk still exists, make the PersistentVolume again under its old name, and the claim binds to it. Otherwise restore a backup into a new claim.',
+      ),
+      example: 'Bound claim has lost its PersistentVolume. Data on the volume is lost!',
+    },
+    {
+      means: 'pvc-no-volume',
+      heard: 'from-kubernetes',
+      proves: 'if-reported',
+      match: ['due to incompatible volumeMode'],
+      says: 'A claim of {name} and the volume that is meant for it differ in volumeMode',
+      fix: safe("Make the claim again with the volume's volumeMode, Block or Filesystem."),
+      example: 'Cannot bind PersistentVolume "a" to requested PersistentVolumeClaim due to incompatible volumeMode.',
     },
   ],
 };
