@@ -21,6 +21,15 @@ describe.for(EMITTERS)('$name', ({ rows }) => {
 });
 
 test.for([
+  ['Connection to node 1 (kafka/10.43.0.9:9092) could not be established. Node may not be available.', 'Kafka'],
+  ['Connection refused because there are too many open connections', 'MongoDB'],
+  ['FATAL: SASL authentication failed', 'PostgreSQL'],
+  ['FATAL: LDAP authentication failed for user "clerk"', 'PostgreSQL'],
+])('%s is about %s', ([text, product]) => {
+  expect(catalogue.classify(text)?.values.product).toBe(product);
+});
+
+test.for([
   ['Failed to pull image "a:1": failed to authorize: token: 503 Service Unavailable', 'image-registry-unreachable'],
   ['Failed to pull image "a:1": code = NotFound desc = content digest sha256:06f3: not found', 'data-corrupted'],
   ['MountVolume.SetUp failed for volume "data" : mkdir /x: permission denied', 'mount-failed'],

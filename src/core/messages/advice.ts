@@ -54,6 +54,10 @@ export const LOCKED = '{who} finds its data locked by another process';
 export const UNLOCK = afterBackup(
   'Make sure that no other pod uses the volume, and roll out with the strategy Recreate. Only then remove the lock.',
 );
+export const NO_DATABASE = '{who} asks for the database {database}, which the server does not have';
+export const CREATE_DATABASE = safe(
+  'Correct the name, or create the database. An image creates one only on its first start, with an empty volume.',
+);
 export const NO_SCHEMA = '{who} needs [{table}, a part of ]a database schema that was never made';
 export const MIGRATE = afterBackup(
   "Run the application's migration, or find why its Job or init container did not. Check too that it uses the right database.",

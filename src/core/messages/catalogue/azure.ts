@@ -10,7 +10,6 @@ export const azureMessages: Emitter = {
       refines: ['auth-refused', 'volume-mount-failed', 'app-config-invalid'],
       match: [
         'No matching federated identity record found',
-        'AADSTS7002',
         'AADSTS700016',
         'DefaultAzureCredential(:|) failed to',
         'ManagedIdentityCredential(:|) authentication (failed|unavailable)',

@@ -25,7 +25,7 @@ export const kafkaMessages: Emitter = {
       refines: ['no-answer'],
       values,
       match: [
-        'Broker may not be available',
+        '(Broker|Node) may not be available',
         'run out of available brokers',
         'NoBrokersAvailable',
         'brokers are down',

@@ -29,7 +29,7 @@ export const mongodbMessages: Emitter = {
     {
       means: 'connections-exhausted',
       values,
-      match: ['connection refused because too many open connections'],
+      match: ['connection refused because (there are |)too many open connections'],
       example: 'connection refused because too many open connections: 819',
     },
     {

@@ -1,15 +1,17 @@
 import {
   CORRECT_SETTING,
+  CREATE_DATABASE,
   DAMAGED,
   LOCKED,
   MIGRATE,
+  NO_DATABASE,
   NO_SCHEMA,
   OTHER_VERSION,
   REJECTS,
   UNLOCK,
   UPGRADE_DATA,
 } from '../advice.ts';
-import { afterBackup, safe, type Emitter } from '../row.ts';
+import { afterBackup, type Emitter } from '../row.ts';
 
 const values = { product: 'MySQL' };
 
@@ -143,10 +145,8 @@ export const mysqlMessages: Emitter = {
     {
       means: 'app-config-invalid',
       match: ['Unknown database {database}'],
-      says: '{who} asks for the database {database}, which the server does not have',
-      fix: safe(
-        'Correct the name, or create the database. An image creates one only on its first start, with an empty volume.',
-      ),
+      says: NO_DATABASE,
+      fix: CREATE_DATABASE,
       example: "ERROR 1049 (42000): Unknown database 'shop'",
     },
   ],

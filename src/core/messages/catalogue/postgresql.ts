@@ -1,5 +1,16 @@
-import { CORRECT_SETTING, DAMAGED, LOCKED, MIGRATE, NO_MODULE, NO_SCHEMA, REJECTS, UNLOCK } from '../advice.ts';
-import { afterBackup, safe, type Emitter } from '../row.ts';
+import {
+  CORRECT_SETTING,
+  CREATE_DATABASE,
+  DAMAGED,
+  LOCKED,
+  MIGRATE,
+  NO_DATABASE,
+  NO_MODULE,
+  NO_SCHEMA,
+  REJECTS,
+  UNLOCK,
+} from '../advice.ts';
+import { afterBackup, type Emitter } from '../row.ts';
 
 const values = { product: 'PostgreSQL' };
 
@@ -18,7 +29,8 @@ export const postgresqlMessages: Emitter = {
       means: 'auth-refused',
       values,
       match: [
-        '(password|Ident|Peer|SASL|SCRAM) authentication failed for user',
+        '(password|Ident|Peer|LDAP|PAM|GSSAPI|certificate) authentication failed for user',
+        'FATAL: SASL authentication failed',
         'no pg_hba.conf entry',
         '28P01',
         'no password supplied',
@@ -174,15 +186,18 @@ export const postgresqlMessages: Emitter = {
         'pq: database {database} does not exist',
         'error: database {database} does not exist',
       ],
-      says: '{who} asks for the database {database}, which the server does not have',
-      fix: safe(
-        'Correct the name, or create the database. An image creates one only on its first start, with an empty volume.',
-      ),
+      says: NO_DATABASE,
+      fix: CREATE_DATABASE,
       example: 'FATAL: database "shop" does not exist',
     },
     {
       means: 'app-config-invalid',
-      match: ['SSL is not enabled on the server', 'server does not support SSL', 'SSL connection is required'],
+      match: [
+        'SSL is not enabled on the server',
+        'server does not support SSL',
+        'SSL connection is required',
+        'FATAL: SSL required',
+      ],
       says: '{who} and its database disagree about TLS',
       fix: 'Set sslmode in the connection string to what the server offers.',
       example: 'SSL is not enabled on the server',
