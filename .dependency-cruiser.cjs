@@ -19,7 +19,7 @@ module.exports = {
     ),
     forbid(
       'health-and-symptoms-know-no-causes',
-      { path: core('health|symptoms|observations|needs') },
+      { path: core('health|symptoms|observations|changes|needs') },
       { path: core('parse|causes|engine|render') },
     ),
     forbid('causes-read-only-evidence', { path: core('causes') }, { path: core('parse|engine|render') }),

@@ -23,7 +23,6 @@ export interface Metadata {
   labels?: Labels;
   annotations?: Labels;
   ownerReferences?: OwnerReference[];
-  managedFields?: { manager?: string }[];
 }
 
 interface Terminated {

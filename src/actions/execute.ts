@@ -59,7 +59,8 @@ export async function revertChanges(entry: Entry, session: Session, as: 'rolling
   }
   session.journal.mark(entry, as === 'undoing' ? 'undone' : 'rolled-back');
   // Pods are evicted with a patch only where their owner does not replace them.
-  if (['patch', 'evict'].every((type) => entry.changes.some((change) => change.type === type)))
+  const has = (type: Change['type']): boolean => entry.changes.some((change) => change.type === type);
+  if (has('evict') && (has('patch') || has('template')))
     session.say('A pod that was made in between may keep the patched values until you delete it.', 2);
 }
 

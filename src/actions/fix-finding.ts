@@ -63,7 +63,7 @@ async function plan(
   { session, options, cluster, namespace }: FixContext,
 ): Promise<PlannedFix> {
   const [action] = actionsOf(finding);
-  if (!action || finding.confidence === 'possible') throw whyNoPlan(finding, options);
+  if (!action) throw whyNoPlan(finding, options);
   const home = isOnNode(action) ? undefined : ('pod' in action ? action.pod : action.workload).namespace;
   if (namespace !== undefined && home !== undefined && home !== namespace)
     throw new Refusal(`The change is in the namespace ${home}, which you did not name: add -n ${home}.`);
@@ -101,11 +101,16 @@ function explainRefusal(
 
 async function isAgreed({ confidence }: Finding, { options, session }: FixContext): Promise<boolean> {
   const needsPerson = confidence !== 'confirmed' && !options.allowLikely;
+  // Only a rollback is planned for a cause that is still open.
+  const doubt =
+    confidence === 'possible'
+      ? 'It began with the rollout, but the cause is not known'
+      : 'The cause is likely, not confirmed';
   if (needsPerson && !session.ask) {
-    session.say('Not fixed. The cause is likely, not confirmed: add --allow-likely, or answer on a terminal.', 2);
+    session.say(`Not fixed. ${doubt}: add --allow-likely, or answer on a terminal.`, 2);
     return false;
   }
-  const question = confidence === 'confirmed' ? 'Apply it?' : 'The cause is likely, not confirmed. Apply it?';
+  const question = confidence === 'confirmed' ? 'Apply it?' : `${doubt}. Apply it?`;
   const isGiven = await hasConsent(question, options.yes && !needsPerson, session);
   if (!isGiven) session.say('Nothing was changed.', 2);
   return isGiven;

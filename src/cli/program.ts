@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
+import { addChanges } from './commands/changes.ts';
 import { addCollect } from './commands/collect.ts';
 import { addDiagnose } from './commands/diagnose.ts';
 import { addCompletion } from './commands/completion.ts';
@@ -21,6 +22,7 @@ export function createProgram(): Command {
   for (const add of [
     addDiagnose,
     addExplain,
+    addChanges,
     addCollect,
     addTrace,
     addPreflight,

@@ -28,12 +28,48 @@ export interface Affected extends Ref {
   restarts?: number;
 }
 
+/** A value is missing where it is not known or may be secret, and empty where the field is not set. */
+export interface ChangedField {
+  name: string;
+  before?: string;
+  after?: string;
+}
+
+/** Something that was changed in the cluster. */
+export interface Change {
+  type: 'rollout' | 'edit' | 'creation' | 'digest' | 'reboot' | 'join' | 'upgrade';
+  subject: Ref;
+  summary: string;
+  /** As RFC 3339, and in seconds before the capture. */
+  time?: string;
+  secondsAgo?: number;
+  /** The program that made it, where that is recorded. */
+  by?: string;
+  fields: ChangedField[];
+  source: string;
+}
+
+/** What `podcause changes -o json` prints. */
+export interface ChangeList {
+  schemaVersion: 1;
+  sinceSeconds: number;
+  /** Oldest first. */
+  changes: Change[];
+  gaps: { what: string; why: string }[];
+}
+
 /** How the failing revision of a workload differs from an earlier one. */
 export interface Rollout {
   /** The earlier revision, if its number is shown. */
   revision?: number;
-  /** Pods of it are ready now. Otherwise it has none left, and its health is not known. */
+  /** Pods of it are ready now. */
   stillReady: boolean;
+  /** How it was seen to work. Missing if its health is not known. */
+  worked?: string;
+  /** Why going back may do harm. */
+  caution?: string;
+  /** The tool that manages the workload. `undo` is then that tool's command. */
+  managedBy?: string;
   changes: string[];
   source: string;
   /** The command that goes back to it. */
@@ -58,6 +94,10 @@ export interface Finding {
   ruledOut: { cause: string; reason: string }[];
   nextChecks: Check[];
   fixes: Fix[];
+  /** The changes that the failure followed, oldest first. */
+  changes?: Change[];
+  /** What tells the failing replicas from the well ones. */
+  dividedBy?: ('revision' | 'edit' | 'digest' | 'node' | 'zone' | 'node-version')[];
   rollout?: Rollout;
 }
 

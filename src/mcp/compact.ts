@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { Finding, Report } from '../core/engine/report.ts';
 import type { Ref } from '../core/evidence/resource.ts';
-import { affectedLabel, allClear } from '../core/render/labels.ts';
+import { affectedLabel, allClear, undoLead } from '../core/render/labels.ts';
 import { plural } from '../core/text/phrases.ts';
+
+import { changeSchema } from './changes.ts';
 
 const MOST_AFFECTED = 5;
 const MOST_GAPS = 10;
@@ -21,8 +23,10 @@ const finding = z.object({
   alternatives: z.array(z.object({ cause: z.string(), confidence, reason: z.string() })),
   nextChecks: z.array(z.object({ command: z.string(), decides: z.string(), node: z.string().nullish() })),
   fixes: z.array(z.object({ text: z.string(), command: z.string().optional(), risk: z.string() })),
+  changes: z.array(changeSchema).optional(),
   changedSinceLastRevision: z.array(z.string()).optional(),
   undoRollout: z.string().optional(),
+  beforeUndo: z.string().optional().describe('What to know before running undoRollout'),
 });
 
 export const diagnosis = z.object({
@@ -44,6 +48,7 @@ function compactFinding(full: Finding): z.infer<typeof finding> {
     affectedCount: full.affected.length,
     changedSinceLastRevision: full.rollout?.changes,
     undoRollout: full.rollout?.undo,
+    beforeUndo: full.rollout && undoLead(full.rollout),
   });
 }
 

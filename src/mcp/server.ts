@@ -6,7 +6,11 @@ import { messageOf } from '../core/errors.ts';
 import { listCauses } from '../core/explain.ts';
 import { sanitiseMessage } from '../core/redact/sanitise.ts';
 import { diagnose, diagnoseCluster, explain, trace } from '../index.ts';
+import { readChanges } from '../sources/changes.ts';
 import { settingsFile } from '../sources/config-file.ts';
+import { SILENT } from '../sources/options.ts';
+import { namedObjects } from '../sources/targets.ts';
+import { changesTool } from './changes.ts';
 import { compact, diagnosis } from './compact.ts';
 
 export interface ServerOptions {
@@ -114,6 +118,9 @@ export function serve(options: ServerOptions): void {
   serveStdio(() => {
     const server = new McpServer({ name: 'podcause', version }, { instructions: INSTRUCTIONS });
     addDiagnoseTools(server, options);
+    server.registerTool('changes', changesTool, ({ targets = [], ...question }) =>
+      answer(() => readChanges({ paths: [], named: namedObjects(targets) }, { ...question, ...options }, SILENT)),
+    );
     addTraceTool(server);
     addExplainTool(server);
     return server;

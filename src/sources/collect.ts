@@ -61,7 +61,13 @@ export async function collect(
 ): Promise<Investigation & { bytes: number }> {
   checkArguments(file, targets);
   const recorder = new Recording();
-  const investigation = await investigate(targets, { ...options, ignoreStdin: true }, { ...feedback, recorder });
+  // The history of a whole cluster would take a request for each ConfigMap.
+  const withHistory = !options.allNamespaces;
+  const investigation = await investigate(
+    targets,
+    { ...options, ignoreStdin: true, withHistory },
+    { ...feedback, recorder },
+  );
   const { found, scope } = investigation;
   feedback.progress(`Writing ${file}`);
   const files = recorder.files(found, { ...(await loadSettings(options.config)), scope }, version, options.redact);

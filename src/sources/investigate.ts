@@ -14,6 +14,7 @@ export interface InvestigateOptions extends ClusterOptions, NodeOptions {
   config?: string | false;
   /** Never reads stdin unless "-" is a target. For callers whose stdin is not the user's evidence. */
   ignoreStdin?: boolean;
+  withHistory?: boolean;
 }
 
 export interface Investigation {

@@ -40,7 +40,7 @@ test('the way back is shown even when the cause is open', () => {
   const report = reportOf(CRASHING, HEALTHY, failing({ image: 'api:2' }));
   expect(report.findings[0].confidence).not.toBe('confirmed');
   for (const shown of [renderText(report, { width: 100, colour: false }), renderMarkdown(report)])
-    expect(shown).toMatch(/Changed since revision 5, which is still ready[^]*api:1 to api:2[^]*rollout undo/);
+    expect(shown).toMatch(/What changed[^]*revision 5 to 7[^]*api:1 to api:2[^]*Revision 5 worked[^]*rollout undo/);
 });
 
 test('a value that looks secret is left out', () => {
@@ -50,7 +50,10 @@ test('a value that looks secret is left out', () => {
 
 test('a revision with no pods left is offered only while the rollout is recent', () => {
   const retired = revision('5c8b7d6f9c', 6, {}, { wanted: 0 });
-  expect(rolloutOf(CRASHING, retired, failing({ image: 'api:2' }))).toMatchObject({ revision: 6, stillReady: false });
+  expect(rolloutOf(CRASHING, retired, failing({ image: 'api:2' }, { age: 300 }))).toMatchObject({
+    revision: 6,
+    stillReady: false,
+  });
   expect(rolloutOf(CRASHING, retired, failing({ image: 'api:2' }, { age: 9 * 86400 }))).toBeUndefined();
 });
 

@@ -17,10 +17,11 @@
 
 {{- define "podcause.rules.workloads" }}
 - apiGroups: [""]
-  resources: [pods, services, serviceaccounts, persistentvolumeclaims, resourcequotas, limitranges]
+  resources: [pods, services, configmaps, serviceaccounts, persistentvolumeclaims, resourcequotas, limitranges]
   verbs: [list, watch]
 - {apiGroups: [""], resources: [pods, pods/log, configmaps], verbs: [get]}
 - {apiGroups: [apps], resources: [deployments, replicasets, statefulsets, daemonsets], verbs: [list, watch]}
+- {apiGroups: [apps], resources: [controllerrevisions], verbs: [list]}
 - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [list, watch]}
 - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list, watch]}
 - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}

@@ -21,6 +21,17 @@ export const ChangeSchema = z.discriminatedUnion('type', [
     tried: z.array(Fields),
   }),
   z.object({
+    type: z.literal('template'),
+    workload: RefSchema,
+    uid: text,
+    /** Whole pod templates, as the API serves them. */
+    before: Fields,
+    after: Fields,
+    revision: z.number(),
+    /** How `before` differs from `after`, in words, with no secrets. */
+    differences: z.array(text),
+  }),
+  z.object({
     type: z.literal('rule'),
     tool: z.string().check(z.regex(/^(nft|ip6?tables(-legacy|-nft)?)$/)),
     family: z.optional(text),

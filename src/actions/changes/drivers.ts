@@ -7,9 +7,12 @@ import { patchDriver } from './patch.ts';
 import { ruleDriver } from './rule.ts';
 import { sysctlDriver } from './sysctl.ts';
 
+import { templateDriver } from './template.ts';
+
 const DRIVERS: { [T in Change['type']]: Driver<ChangeOf<T>> } = {
   evict: evictDriver,
   patch: patchDriver,
+  template: templateDriver,
   rule: ruleDriver,
   file: fileDriver,
   sysctl: sysctlDriver,

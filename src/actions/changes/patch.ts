@@ -1,13 +1,11 @@
-import { UserError } from '../../core/errors.ts';
-import { hasStatus } from '../../sources/cluster/api/errors.ts';
-import { getObject, label, objectPath, type Api, type LiveContainer, type LiveWorkload } from '../api.ts';
+import { getObject, label, type Api, type LiveContainer, type LiveWorkload } from '../api.ts';
 import type { ChangeOf, Named } from './change.ts';
 import { AlreadyMade, backwards, stateOf, type Driver, type Site, type State } from './driver.ts';
 
+import { untilObserved, writeWorkload } from './workload.ts';
+
 type Patch = ChangeOf<'patch'>;
 export type Fields = Patch['after'];
-
-const MOST_CONFLICTS = 8;
 
 export function containerIn(
   { spec }: LiveWorkload,
@@ -37,25 +35,16 @@ interface Write {
  * Returns them as the server keeps them, with its defaults.
  */
 export async function writeFields(api: Api, write: Write, approve: (live: LiveWorkload) => boolean): Promise<Fields> {
-  const { workload, container, fields, dryRun } = write;
-  for (let conflicts = 0; ; conflicts++) {
-    const live = await getObject<LiveWorkload>(api, workload);
-    const place = live && containerIn(live, container);
-    if (!live || !place || !approve(live)) throw new UserError(`Someone else has changed ${label(workload)}.`);
-    const operations = Object.entries(fields).flatMap(([field, value]): object[] => {
+  const { container, fields } = write;
+  const result = await writeWorkload(api, write, (live) => {
+    const place = containerIn(live, container);
+    if (!place || !approve(live)) return undefined;
+    return Object.entries(fields).flatMap(([field, value]): object[] => {
       const path = `${place.pointer}/${field}`;
       return value !== null ? [{ op: 'add', path, value }] : field in place.container ? [{ op: 'remove', path }] : [];
     });
-    const version = { op: 'replace', path: '/metadata/resourceVersion', value: live.metadata.resourceVersion };
-    const query = { fieldManager: 'podcause', dryRun: dryRun ? 'All' : undefined };
-    try {
-      const result = await api.patch<LiveWorkload>(objectPath(workload), 'json', [version, ...operations], query);
-      return pickFields(containerIn(result, container)?.container, fields);
-    } catch (error) {
-      // The controller's status updates conflict too.
-      if (!hasStatus(error, 409) || conflicts === MOST_CONFLICTS) throw error;
-    }
-  }
+  });
+  return pickFields(containerIn(result, container)?.container, fields);
 }
 
 function stateIn(live: LiveWorkload | undefined, patch: Patch): State {
@@ -71,12 +60,7 @@ async function put(patch: Patch, fields: Fields, site: Site): Promise<void> {
     if (state === 'applied' && fields === patch.after) throw new AlreadyMade();
     return state !== 'altered';
   });
-  // A pod that is evicted before the controller has seen the change would come back as it was.
-  for (let waited = 0; waited < 10; waited++) {
-    const live = await getObject<LiveWorkload>(api, patch.workload);
-    if ((live?.status?.observedGeneration ?? 0) >= (live?.metadata.generation ?? 0)) return;
-    await site.sleep(1);
-  }
+  await untilObserved(patch.workload, site);
 }
 
 /** A probe's arguments and header values may be secrets, so only the program and the headers' names are shown. */

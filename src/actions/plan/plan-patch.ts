@@ -1,18 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import { dump } from 'js-yaml';
 import type { Action } from '../../core/causes/shared/action.ts';
-import { sameRef } from '../../core/evidence/resource.ts';
+import { managerOf } from '../../core/changes/managers.ts';
+import { Collector } from '../../core/evidence/collector.ts';
+import { readObject } from '../../core/parse/objects/object.ts';
 import { maskObject } from '../../core/redact/secrets.ts';
 import { plural } from '../../core/text/phrases.ts';
 import { getObject, label, type LiveContainer, type LiveWorkload } from '../api.ts';
 import type { Named } from '../changes/change.ts';
 import { containerIn, differences, pickFields, writeFields, type Fields } from '../changes/patch.ts';
-import { podsOf } from '../verify/observe.ts';
+
 import { named, Refusal, type PlanContext, type Steps } from './context.ts';
-import { planEvictions } from './evictions.ts';
-import { sourceOfTruth } from './source-of-truth.ts';
+import { newPods } from './new-pods.ts';
 import { trialPatches } from './trials.ts';
-import { affectedPods, formatSelector, leniencyOf, specBudget } from './watching.ts';
+import { leniencyOf, specBudget } from './watching.ts';
 
 type PatchAction = Extract<Action, { type: 'patch-container' }>;
 
@@ -51,26 +52,23 @@ function trialNote(first: Fields, later: Fields[]): string {
 }
 
 function assertOurs(live: LiveWorkload, workload: Named, container: LiveContainer, action: PatchAction): void {
-  const source = sourceOfTruth(live);
+  const read = new Collector();
+  readObject(live, {}, read, workload.kind);
+  const source = managerOf(read.resources[0] ?? {});
   if (source) {
     const fields = patched(container, action);
     const shown = maskObject(fields);
     const yaml = dump([{ name: container.name, ...shown }]).trimEnd();
     const keep = isDeepStrictEqual(shown, fields) ? '' : ', keeping your own values where they are masked';
-    const reason = `${source.manager} manages ${label(workload)} and would put its own spec back.`;
+    const reason = `${source.name} manages ${label(workload)} and would put its own spec back.`;
     throw new Refusal(`${reason} Make this change to the container in ${source.where}${keep}:`, yaml.split('\n'));
   }
   if (live.spec.paused)
     throw new Refusal(`The rollout of ${label(workload)} is paused, so a patch would start no pod.`);
 }
 
-/** A StatefulSet waits for a failing pod to be ready before it replaces any, and a ReplicaSet never does. */
-function replacesItsPods({ kind }: Named, { spec }: LiveWorkload): boolean {
-  return kind === 'Deployment' || (kind === 'DaemonSet' && spec.updateStrategy?.type !== 'OnDelete');
-}
-
-export async function planPatch(action: PatchAction, { finding, evidence, site }: PlanContext): Promise<Steps> {
-  const api = await site.api();
+export async function planPatch(action: PatchAction, context: PlanContext): Promise<Steps> {
+  const api = await context.site.api();
   const workload = named(action.workload);
   const live = await getObject<LiveWorkload>(api, workload);
   const container = live && containerIn(live, action.container)?.container;
@@ -96,16 +94,13 @@ export async function planPatch(action: PatchAction, { finding, evidence, site }
     throw new Refusal(`The template of ${label(workload)} already has these values.`);
   if (action.trial) notes.unshift(trialNote(after, trials));
 
-  const rollout = { workload, selector: formatSelector(live.spec.selector ?? {}), ignore: [] };
-  const ignore = (await podsOf(api, rollout)).map(({ metadata }) => metadata.uid);
-  const failing = affectedPods(finding, evidence).filter((pod) => sameRef(evidence.workloadOf(pod), workload));
-  const evictions = replacesItsPods(workload, live) ? [] : await planEvictions(failing, api);
+  const { evictions, watched } = await newPods(workload, live, context);
   return {
     changes: [
       { type: 'patch', workload, uid: live.metadata.uid, container: container.name, before, after, tried: [] },
       ...evictions,
     ],
-    watched: [{ ...rollout, ignore, ...(evictions.length > 0 && { count: evictions.length, replaced: true }) }],
+    watched,
     trials,
     notes,
     startBudget: specBudget(stored.at(-1)?.startupProbe),

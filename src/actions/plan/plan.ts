@@ -8,6 +8,7 @@ import { Refusal, type PlanContext, type Steps } from './context.ts';
 import { planEvictions } from './evictions.ts';
 import { planAllow, planRelease, planReserve } from './plan-node.ts';
 import { planPatch } from './plan-patch.ts';
+import { planRollback } from './plan-rollback.ts';
 import { affectedPods, limitsFor, watchPods } from './watching.ts';
 
 export interface PlannedFix {
@@ -15,12 +16,17 @@ export interface PlannedFix {
   notes: string[];
 }
 
-export const actionsOf = ({ fixes }: Finding): Action[] => fixes.flatMap(({ action }) => action ?? []);
+/** A rollback goes first: it takes back the whole change, where a cure mends one effect of it. */
+export function actionsOf({ fixes, rollout, confidence }: Finding): Action[] {
+  const cures = confidence === 'possible' ? [] : fixes.flatMap(({ action }) => action ?? []);
+  if (!rollout?.action) return cures;
+  return rollout.caution ? [...cures, rollout.action] : [rollout.action, ...cures];
+}
 
 export const isOnNode = (
   action: Action,
 ): action is Extract<Action, { node?: string; type: `${'allow' | 'reserve' | 'release'}-${string}` }> =>
-  action.type !== 'replace-pod' && action.type !== 'patch-container';
+  !('pod' in action || 'workload' in action);
 
 function allOf<T extends Action['type']>(type: T, finding: Finding): Extract<Action, { type: T }>[] {
   return actionsOf(finding).filter((action): action is Extract<Action, { type: T }> => action.type === type);
@@ -42,6 +48,7 @@ async function planReplace({ finding, evidence, site }: PlanContext): Promise<St
 async function stepsFor(action: Action, context: PlanContext): Promise<Steps> {
   if (action.type === 'replace-pod') return planReplace(context);
   if (action.type === 'patch-container') return planPatch(action, context);
+  if (action.type === 'roll-back') return planRollback(action, context);
   const { finding, evidence, place } = context;
   const node = place.node?.name;
   const steps =

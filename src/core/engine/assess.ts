@@ -1,7 +1,9 @@
 import { CAUSES } from '../causes/index.ts';
+import type { Hypothesis } from '../causes/shared/cause.ts';
 import { statedCauses } from '../causes/shared/stated.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Symptom } from '../symptoms/symptom.ts';
+import { withChange } from './changes.ts';
 import { judge, type Judged } from './judge.ts';
 import { rank } from './ranking.ts';
 
@@ -24,13 +26,15 @@ export function assess(symptom: Symptom, evidence: Evidence, onFailure: OnFailur
       return [];
     }
   };
+  const weigh = (id: string, hypothesis: Hypothesis): Judged =>
+    judge(id, withChange(id, hypothesis, symptom, evidence));
   const judged = [
-    ...attempt('the catalogue', () => statedCauses(symptom, evidence).map(([id, hypothesis]) => judge(id, hypothesis))),
+    ...attempt('the catalogue', () => statedCauses(symptom, evidence).map(([id, hypothesis]) => weigh(id, hypothesis))),
     ...causes
       .filter(({ explains }) => explains.includes(symptom.kind))
       .flatMap((cause) =>
         attempt(`the cause ${cause.id}`, () =>
-          [cause.assess(symptom, evidence) ?? []].flat().map((hypothesis) => judge(cause.id, hypothesis)),
+          [cause.assess(symptom, evidence) ?? []].flat().map((hypothesis) => weigh(cause.id, hypothesis)),
         ),
       ),
   ];

@@ -6,6 +6,7 @@ import { refKey, refOf } from '../evidence/resource.ts';
 import { entriesOf, isError } from '../logs/entry.ts';
 import type { Symptom } from '../symptoms/symptom.ts';
 import { excerpt } from '../text/phrases.ts';
+import { withChanges } from './changes.ts';
 import { exhibitsOf } from './exhibits.ts';
 import type { Incident } from './group.ts';
 import { isGuess, type Judged } from './judge.ts';
@@ -13,7 +14,6 @@ import { nextChecks } from './next-checks.ts';
 import { withOperator } from './operator.ts';
 import { isGeneral, ruleBetween } from './ranking.ts';
 import type { Affected, Confidence, Finding } from './report.ts';
-import { rolloutBehind } from './rollout.ts';
 
 const MOST_RIVALS = 4;
 
@@ -111,10 +111,10 @@ export function findingOf(incident: Incident, evidence: Evidence): Finding {
       })),
     nextChecks: isProven ? [] : nextChecks(incident.lead),
     fixes: leader?.fixes ?? [],
-    rollout: leader?.outdatesRivals ? undefined : rolloutBehind(symptom, subject, evidence),
+
     rankedBy: leader && rivals[0] && (ruleBetween(leader, rivals[0]) ?? 'nothing does: they are tied'),
     key: incident.key,
     exhibits: { ...exhibitsOf(symptom, evidence), ...leader?.exhibits },
   };
-  return withOperator(finding, symptom, evidence);
+  return withOperator(withChanges(finding, leader, symptom, evidence), symptom, evidence);
 }

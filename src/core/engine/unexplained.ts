@@ -47,7 +47,9 @@ function sharedMoment(pods: Pod[], evidence: Evidence): Shared | undefined {
 export function withUnexplainedAsOne(findings: Finding[], evidence: Evidence): Finding[] {
   const podsIn = ({ affected }: Finding): Pod[] =>
     affected.flatMap(({ kind, name, namespace }) => (kind === 'Pod' && evidence.get('Pod', name, namespace)) || []);
-  const unexplained = findings.filter((finding) => finding.cause === 'unknown' && podsIn(finding).length > 0);
+  const unexplained = findings.filter(
+    (finding) => finding.cause === 'unknown' && !finding.rollout && podsIn(finding).length > 0,
+  );
   const [first] = unexplained;
   const pods = unexplained.flatMap(podsIn);
   const [witness] = pods;
@@ -76,6 +78,11 @@ export function withUnexplainedAsOne(findings: Finding[], evidence: Evidence): F
         : []),
       ...first.nextChecks,
     ],
+    changes: uniqueBy(
+      unexplained.flatMap(({ changes = [] }) => changes),
+      ({ summary }) => summary,
+    ).slice(0, MOST_QUOTED),
+    dividedBy: undefined,
     rollout: undefined,
     exhibits: undefined,
   };

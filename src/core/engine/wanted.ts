@@ -1,4 +1,7 @@
 import { CAUSES } from '../causes/index.ts';
+import { historyScope } from '../changes/history.ts';
+import { revisionsOf, rolledOutBy } from '../changes/revisions.ts';
+import { configMapsOf } from '../evidence/config-maps.ts';
 import { isNarrow } from '../evidence/collector.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Gap } from '../evidence/gap.ts';
@@ -7,9 +10,10 @@ import { operatorOf } from '../evidence/operators.ts';
 import type { Pod } from '../evidence/pod.ts';
 import { refKey, sameNamespace, type Resource } from '../evidence/resource.ts';
 import { hasSucceeded } from '../health/pod.ts';
+import { RECENT } from '../health/restarts.ts';
 import type { Need } from '../needs/needs.ts';
 import { logsFor, podsNamedBy, sample } from '../needs/samples.ts';
-import { configMapsOf, serversOf } from '../needs/servers.ts';
+import { serversOf } from '../needs/servers.ts';
 import { observe } from '../observations/observe.ts';
 import { controllerSymptoms } from '../symptoms/controllers.ts';
 import { failingLogs } from '../symptoms/logs.ts';
@@ -27,6 +31,7 @@ const MOST = {
   configMaps: 60,
   servers: 24,
   owners: 10,
+  histories: 20,
   /** A namespace with more workloads than this is too large to read the logs of Ready pods in. */
   readyWorkloads: 40,
   namespaces: 4,
@@ -121,6 +126,11 @@ function withinBudget(needs: readonly Need[], evidence: Evidence): Need[] {
       MOST.owners,
       ({ about }) => refKey(about),
     ),
+    ...first(
+      needs.filter((need) => need.need === 'revisions'),
+      MOST.histories,
+      ({ about }) => refKey(about),
+    ),
     ...needs.filter(
       (need) =>
         need.need === 'log' &&
@@ -157,6 +167,28 @@ function keyedConfigMaps({ containers }: Pod): string[] {
     .flatMap(({ from }) => (from?.kind === 'ConfigMap' && !from.optional ? from.name : []));
 }
 
+/** A Deployment's revisions are listed anyway. Where none of the earlier serves, events tell which of them worked. */
+function revisionsWanted({ subject }: Failure, evidence: Evidence): Need[] {
+  const about = rolledOutBy(subject, evidence);
+  if (!about) return [];
+  const [current, ...earlier] = revisionsOf(about, evidence);
+  const isServing = earlier.some(({ pods }) => pods.some(({ ready }) => ready));
+  const isFresh = earlier.length > 0 && (evidence.ago(current?.at) ?? 0) < RECENT;
+  return [
+    ...(about.kind === 'Deployment' ? [] : [{ need: 'revisions', about } as const]),
+    ...(isFresh && !isServing ? [{ need: 'revisions', about, withEvents: true } as const] : []),
+  ];
+}
+
+/** What `podcause changes` lists beyond the objects that every run reads. */
+function historyWanted(evidence: Evidence): Need[] {
+  const { pods, workloads } = historyScope(evidence);
+  return [
+    ...workloads.flatMap((about): Need[] => (about.kind === 'Deployment' ? [] : [{ need: 'revisions', about }])),
+    ...pods.flatMap((pod) => configMapsWanted(pod)),
+  ];
+}
+
 /** What a live run should fetch next. Across all namespaces, a healthy pod costs no request. */
 export function wantedNext(evidence: Evidence): { needs: Need[]; gaps: Gap[] } {
   const { named = [], namespace } = evidence.scope;
@@ -173,6 +205,8 @@ export function wantedNext(evidence: Evidence): { needs: Need[]; gaps: Gap[] } {
     ...pods.flatMap(({ node, ready }): Need[] => (node && !ready ? [{ need: 'neighbours', node }] : [])),
     ...pods.flatMap((pod) => configMapsWanted(pod)),
     ...sampled.flatMap((pod) => configMapsWanted(pod, keyedConfigMaps(pod))),
+    ...[...own, ...refused].flatMap((failure) => revisionsWanted(failure, evidence)),
+    ...(evidence.scope.withHistory ? historyWanted(evidence) : []),
     ...[...own, ...refused].flatMap(({ subject }): Need[] => {
       const { ref: about, apiVersion } = operatorOf(subject, evidence) ?? {};
       return about && apiVersion ? [{ need: 'owner', about, apiVersion }] : [];

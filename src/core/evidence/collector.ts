@@ -16,6 +16,8 @@ export interface Scope {
   /** The user named those namespaces. Otherwise they are only the part of a cluster that is due. */
   areNamespacesNamed?: boolean;
   selector?: string;
+  /** Also what has changed in workloads that are well. */
+  withHistory?: boolean;
 }
 
 /** Whether the user asked about less than the whole cluster, so that Ready pods are looked at too. */

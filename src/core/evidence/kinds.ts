@@ -24,6 +24,7 @@ export interface Node extends Resource {
   heartbeatAt?: number;
   architecture?: string;
   kubeletVersion?: string;
+  kernelVersion?: string;
   runtimeVersion?: string;
 }
 
@@ -52,7 +53,16 @@ export interface Workload extends Resource {
   /** A DaemonSet's, which its row shows without the template. */
   nodeSelector?: Labels;
   selector?: Selector;
-  template?: PodSpec & { labels?: Labels };
+  template?: Template;
+}
+
+export type Template = PodSpec & { labels?: Labels; annotations?: Labels };
+
+/** One template that a StatefulSet or a DaemonSet has had. */
+export interface ControllerRevision extends Resource {
+  kind: 'ControllerRevision';
+  revision?: number;
+  savedTemplate?: Template;
 }
 
 export interface ServicePort {
@@ -213,6 +223,7 @@ export interface Namespace extends Resource {
 
 export interface Kinds extends Record<WorkloadKind, Workload> {
   Pod: Pod;
+  ControllerRevision: ControllerRevision;
   Node: Node;
   Service: Service;
   Endpoints: Endpoints;

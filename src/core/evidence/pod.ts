@@ -94,6 +94,8 @@ export interface Container extends Sourced {
   securityContext?: SecurityContext;
   /** Without the `containerd://` prefix. */
   id?: string;
+  /** What its image's tag stood for when it started. */
+  imageId?: string;
   state?: ContainerState;
   lastState?: ContainerState | null;
   ready?: boolean;

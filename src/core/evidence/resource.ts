@@ -1,4 +1,4 @@
-import type { Ref } from '../promised.ts';
+import type { ChangedField, Ref } from '../promised.ts';
 import { lookUp } from './look-up.ts';
 import type { Sourced } from './origin.ts';
 
@@ -31,6 +31,16 @@ export interface Condition {
   since?: number;
 }
 
+/** A write to an object's settings. */
+export interface Write {
+  at: number;
+  by?: string;
+  /** From `managedFields`, those that the writer owns, any of which it may have changed. */
+  owned?: string[];
+  /** From a watcher, which saw the object before and after. */
+  changed?: ChangedField[];
+}
+
 /** How much of an object a record shows. When views of one object disagree, the fuller one wins. */
 export type View = 'mention' | 'row' | 'describe' | 'object';
 
@@ -48,6 +58,8 @@ export interface Resource extends Ref, Sourced {
   deletedAt?: number | null;
   finalizers?: string[];
   conditions?: Condition[];
+  /** Oldest first. */
+  writes?: Write[];
 }
 
 export function refOf({ kind, name, namespace }: Ref): Ref {
@@ -69,6 +81,16 @@ export function sameRef(a: Ref, b: Ref): boolean {
 
 export function nodeRef(name: string | null | undefined): Ref {
   return { kind: 'Node', name: name ?? null };
+}
+
+export function labelsText(labels: Labels): string {
+  return Object.entries(labels)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(',');
+}
+
+export function requirementText({ key, operator, values = [] }: Requirement): string {
+  return values.length > 0 ? `${key} ${operator} (${values.join(', ')})` : `${key} ${operator}`;
 }
 
 export function matchesRequirement({ key, operator, values = [] }: Requirement, labels: Labels): boolean {

@@ -17,6 +17,8 @@ export type Signal =
   | 'kubelet-line'
   /** : volume */
   | 'mount-failed'
+  /** A program changes the form of its stored data. */
+  | 'migrating'
   | 'node-path'
   /** The kubelet turns away a pod that was scheduled to it. */
   | 'pod-rejected'

@@ -25,6 +25,8 @@ interface Kinds {
   /** The pods that share a node, or with none named every pod. */
   neighbours: Where;
   'config-map': { about: Ref };
+  /** A workload's earlier templates or, `withEvents`, the events of its pods that are gone. */
+  revisions: { about: Ref; withEvents?: boolean };
   /** The operator's resource that owns a workload. */
   owner: { about: Ref; apiVersion: string };
   /** `pod` is set if the pod is known, so that its log can be fetched. */
@@ -72,6 +74,8 @@ export interface Fetcher {
   /** The events of these objects and of nodes, and the warnings about whatever else is not a pod. */
   addEvents(suspects: readonly Resource[]): Promise<void>;
   addConfigMap(namespace: string, name: string): Promise<void>;
+  addRevisions(namespace: string): Promise<void>;
+  addEventsOfGonePods(namespace: string): Promise<void>;
   addOwner(owner: Ref, apiVersion: string): Promise<void>;
   addLog(wanted: LogWanted): Promise<void>;
   addThrottling(node: string, pods: readonly Pod[]): Promise<void>;
@@ -147,6 +151,14 @@ export const NEEDS: { [K in keyof Kinds]: Definition<Kinds[K]> } = {
   'config-map': {
     command: ({ about }) => sh`kubectl get ${target(about)} ${inNamespace(about)} -o yaml`,
     fetch: (needs, from) => needs.map(({ about }) => from.addConfigMap(about.namespace ?? '', about.name ?? '')),
+  },
+  revisions: {
+    command: ({ about, withEvents }) =>
+      sh`kubectl get ${withEvents ? 'events' : 'controllerrevisions'} ${inNamespace(about)} -o yaml`,
+    fetch: (needs, from) =>
+      needs.map(({ about, withEvents }) =>
+        withEvents ? from.addEventsOfGonePods(about.namespace ?? '') : from.addRevisions(about.namespace ?? ''),
+      ),
   },
   owner: {
     command: ({ about, apiVersion }) =>

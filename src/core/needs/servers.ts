@@ -8,16 +8,6 @@ import { podsBehind } from '../evidence/services.ts';
 import { complaintsIn } from '../observations/calls.ts';
 import { addressesIn } from '../text/addresses.ts';
 
-export function configMapsOf({ containers, volumes = [] }: Pod): string[] {
-  const refs = [
-    ...containers.flatMap(({ env = [], envFrom = [] }) => [...env.flatMap(({ from }) => from ?? []), ...envFrom]),
-    ...volumes.flatMap(({ config = [] }) => config),
-  ];
-  const names = refs.filter(({ kind }) => kind === 'ConfigMap').map(({ name }) => name);
-  // Every pod mounts the cluster's certificate authority.
-  return [...new Set(names)].filter((name) => name !== 'kube-root-ca.crt' && name !== 'openshift-service-ca.crt');
-}
-
 /** The Services that a pod's logs and settings name, whether or not they exist. Those that it fails to reach come first. */
 function servicesNamedBy(pod: Pod, evidence: Evidence): Ref[] {
   const logged = evidence.logsOf(pod).flatMap(({ lines }) => complaintsIn(lines, pod, evidence));

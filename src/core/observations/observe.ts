@@ -1,3 +1,4 @@
+import { changesBehind } from '../changes/behind.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Line } from '../evidence/origin.ts';
 import type { Statement } from '../evidence/statements.ts';
@@ -151,5 +152,5 @@ export function observe(failure: Failure, evidence: Evidence, signatures: readon
       (observation) => isHeard(observation, failure) && !(probes.length > 0 && observation.means === 'node-excluded'),
     )
     .sort((a, b) => BEARINGS.indexOf(a.bearing) - BEARINGS.indexOf(b.bearing));
-  return { ...failure, observations, probes, fatal, isKilledByProbe };
+  return { ...failure, observations, probes, fatal, isKilledByProbe, changes: changesBehind(failure, evidence) };
 }

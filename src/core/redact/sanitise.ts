@@ -33,13 +33,18 @@ export function mapStrings<T>(value: T, change: (text: string, key?: string) => 
   return Object.fromEntries(entries) as T;
 }
 
-/** Makes a report fit to show: secrets masked, control characters gone. */
-export function sanitise(report: Report, found?: Collector): Report {
-  const maskKnown =
-    found && report.findings.length + report.risks.length + report.recovered.length > 0
-      ? knownSecretMasker(found)
-      : undefined;
+/** Masks the secrets in every text, also those that `found` knows, and takes out control characters. */
+export function sanitiseAll<T>(value: T, found?: Collector): T {
+  const maskKnown = found && knownSecretMasker(found);
   // Findings repeat each other's sentences.
   const done = new Map<string, string>();
-  return mapStrings(report, (text) => once(done, text, () => maskSecrets(stripControls(maskKnown?.(text) ?? text))));
+  return mapStrings(value, (text) => once(done, text, () => maskSecrets(stripControls(maskKnown?.(text) ?? text))));
+}
+
+/** Makes a report fit to show. One with no finding quotes nothing, and is spared the search for known secrets. */
+export function sanitise(report: Report, found?: Collector): Report {
+  return sanitiseAll(
+    report,
+    report.findings.length + report.risks.length + report.recovered.length > 0 ? found : undefined,
+  );
 }

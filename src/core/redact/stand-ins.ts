@@ -6,6 +6,7 @@ import { isDomain, PUBLIC_DOMAIN } from './domains.ts';
 import { MadeUpNames } from './made-up.ts';
 import { normalName, PrivateNames } from './private-names.ts';
 import { PRIVATE_PLACE } from './private-places.ts';
+import type { Change, ChangeList } from '../promised.ts';
 import { mapStrings } from './sanitise.ts';
 
 export interface StandIns {
@@ -146,9 +147,28 @@ export function redactReport(report: Report, found?: Collector): Report {
     names.add(node, 'node');
     for (const { text } of evidence) names.addText(text);
   }
+  return withStandIns(
+    hideAim(report, found),
+    names,
+    findings.flatMap(({ changes = [] }) => changes),
+    found,
+  );
+}
+
+export function redactChanges(list: ChangeList, found: Collector): ChangeList {
+  const names = new PrivateNames();
+  names.addEvidence(found);
+  return withStandIns(list, names, list.changes, found);
+}
+
+function withStandIns<T>(value: T, names: PrivateNames, changes: Change[], found?: Collector): T {
+  for (const { subject, fields } of changes) {
+    names.addRef(subject);
+    for (const { before = '', after = '' } of fields) names.addText(`${before} ${after}`);
+  }
   const { text, fileName } = standInsFor(names);
   const files = new Set(found?.gaps.map(({ what }) => what).filter((what) => /^\S*[./]\S*$|\.\w{1,4}$/.test(what)));
-  return mapStrings(hideAim(report, found), (each, key) => {
+  return mapStrings(value, (each, key) => {
     // A file may have any name, with no ending and with spaces.
     const file = key === 'source' ? (/^.*?(?=:\d)/.exec(each)?.[0] ?? '') : files.has(each) ? each : '';
     return (/^(?:previous )?log of /.test(file) ? text(file) : fileName(file)) + text(each.slice(file.length));

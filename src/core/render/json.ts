@@ -3,8 +3,9 @@ import type { Finding, Report } from '../engine/report.ts';
 /** A finding with only the fields that are promised to scripts. */
 export function publicFinding(finding: Finding): Finding {
   const fixes = finding.fixes.map(({ text, command, risk }) => ({ text, command, risk }));
+  const rollout = finding.rollout && { ...finding.rollout, how: undefined, action: undefined };
   return JSON.parse(
-    JSON.stringify({ ...finding, fixes, key: undefined, exhibits: undefined, rankedBy: undefined }),
+    JSON.stringify({ ...finding, fixes, rollout, key: undefined, exhibits: undefined, rankedBy: undefined }),
   ) as Finding;
 }
 

@@ -22,13 +22,16 @@ export function fixHeading({ confidence, subject }: Finding): string {
   return `${confidence === 'confirmed' ? 'Fix' : 'Fix, if that is the cause'}${where}`;
 }
 
-export function rolloutHeading({ revision, stillReady }: Rollout): string {
-  const earlier = revision === undefined ? 'the earlier revision' : `revision ${revision}`;
-  return `Changed since ${earlier}${stillReady ? ', which is still ready' : ''}`;
-}
-
-export function undoLead({ stillReady }: Rollout): string {
-  return stillReady ? 'To go back to it:' : 'To go back to it, if it was healthy:';
+/** The sentences before the command that goes back. */
+export function undoLead({ revision, worked, caution, managedBy, how }: Rollout): string {
+  const earlier = revision === undefined ? 'The earlier revision' : `Revision ${revision}`;
+  return [
+    worked ? `${earlier} worked: ${worked}.` : `${earlier} has no pods left, so whether it worked is not known.`,
+    caution && `Going back may not be safe: ${caution}.`,
+    managedBy && `${managedBy} manages this workload.${how ? ` ${how}.` : ''}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** What to say when there is no finding. It never claims more than was seen. */

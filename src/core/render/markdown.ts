@@ -1,5 +1,7 @@
+import { changeText, type Change } from '../changes/change.ts';
+import { fieldText } from '../changes/fields.ts';
 import type { Finding, Report } from '../engine/report.ts';
-import { affectedList, allClear, fixHeading, rolloutHeading, undoLead, whereToRun } from './labels.ts';
+import { affectedList, allClear, fixHeading, undoLead, whereToRun } from './labels.ts';
 
 /** Plain text for Markdown. Nothing that a log said may become a link or mention someone. */
 function escape(text: string): string {
@@ -29,6 +31,11 @@ function section(title: string, items: string[]): string[] {
   return items.length > 0 ? [`**${escape(title)}**`, items.map((item) => `- ${item}`).join('\n')] : [];
 }
 
+function changeItem(change: Change): string {
+  const fields = change.fields.map((field) => `\n  - ${escape(fieldText(field))}`);
+  return `${escape(changeText(change))} (${code(change.source)})${fields.join('')}`;
+}
+
 function findingParts(finding: Finding, mark: string, verbose: boolean): string[] {
   const cited = (against: boolean): string[] =>
     finding.evidence
@@ -41,6 +48,7 @@ function findingParts(finding: Finding, mark: string, verbose: boolean): string[
     `**${finding.confidence}** · ${code(finding.cause)}${affects}`,
     ...section('Why', cited(false)),
     ...section('Against it', cited(true)),
+    ...section('What changed', (finding.changes ?? []).map(changeItem)),
     ...section(
       'It could also be',
       finding.alternatives.map(({ cause, confidence, reason }) => `${code(cause)} (${confidence}): ${escape(reason)}`),
@@ -59,11 +67,7 @@ function findingParts(finding: Finding, mark: string, verbose: boolean): string[
       ...(command ? [commandBlock(command)] : []),
     ]),
     ...(finding.rollout
-      ? [
-          ...section(rolloutHeading(finding.rollout), finding.rollout.changes.map(escape)),
-          undoLead(finding.rollout),
-          commandBlock(finding.rollout.undo),
-        ]
+      ? [`**To take it back.** ${escape(undoLead(finding.rollout))}`, commandBlock(finding.rollout.undo)]
       : []),
   ];
 }

@@ -1,7 +1,9 @@
 import pc from 'picocolors';
+import { changeText, type Change } from '../changes/change.ts';
+import { fieldText } from '../changes/fields.ts';
 import type { Finding, Report } from '../engine/report.ts';
 import { plural } from '../text/phrases.ts';
-import { affectedList, allClear, fixHeading, rolloutHeading, undoLead, whereToRun } from './labels.ts';
+import { affectedList, allClear, fixHeading, undoLead, whereToRun } from './labels.ts';
 import { wrap } from './wrap.ts';
 
 export interface TextOptions {
@@ -44,6 +46,11 @@ export class Page {
   }
 }
 
+export function writeChange(page: Page, change: Change, lead = '    '): void {
+  page.paragraph(lead, changeText(change), change.source);
+  for (const field of change.fields) page.paragraph(' '.repeat(lead.length + 2), fieldText(field));
+}
+
 function writeFinding(page: Page, finding: Finding, mark: string): void {
   const { paint, options } = page;
   const tone = finding.confidence === 'confirmed' && mark === '✖' ? paint.red : paint.yellow;
@@ -63,6 +70,8 @@ function writeFinding(page: Page, finding: Finding, mark: string): void {
     if (items.length > 0) page.heading(heading);
     for (const { text, source } of items) page.paragraph('    ', text, source);
   }
+  if (finding.changes?.length) page.heading('What changed');
+  for (const change of finding.changes ?? []) writeChange(page, change);
   if (finding.alternatives.length > 0) page.heading(finding.confidence === 'confirmed' ? 'Also' : 'It could also be');
   for (const { cause, confidence, reason } of finding.alternatives)
     page.paragraph('    ', reason, `${confidence} · ${cause}`);
@@ -86,8 +95,7 @@ function writeFinding(page: Page, finding: Finding, mark: string): void {
   }
   const { rollout } = finding;
   if (rollout) {
-    page.heading(rolloutHeading(rollout));
-    rollout.changes.forEach((change, index) => page.paragraph('    ', change, index === 0 ? rollout.source : ''));
+    page.heading('To take it back');
     page.paragraph('    ', undoLead(rollout), 'disruptive');
     page.command(rollout.undo);
   }

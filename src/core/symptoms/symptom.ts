@@ -1,3 +1,4 @@
+import type { Changes } from '../changes/behind.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Line } from '../evidence/origin.ts';
 import type { Container, Pod } from '../evidence/pod.ts';
@@ -71,6 +72,7 @@ export interface Symptom extends Failure {
   fatal?: Fatal;
   /** The kubelet ended the last run for failing a probe, so the end of its log is no reason for exiting. */
   isKilledByProbe: boolean;
+  changes: Changes;
 }
 
 export type Detector = (evidence: Evidence) => Failure[];

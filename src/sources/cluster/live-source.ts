@@ -21,6 +21,7 @@ import { fetchLog, fetchThrottling } from './texts.ts';
 interface RawEvent extends ApiObject {
   involvedObject?: { kind?: string; name?: string; namespace?: string; uid?: string };
   source?: { component?: string };
+  reason?: string;
 }
 
 interface RawOwner extends ApiObject {
@@ -105,6 +106,20 @@ export class LiveSource implements ClusterSource {
     return this.addObject('ConfigMap', namespace, name);
   }
 
+  async addRevisions(namespace: string): Promise<void> {
+    await this.list('ControllerRevision', namespace);
+  }
+
+  /** Only those that say how a run went. */
+  async addEventsOfGonePods(namespace: string, known: readonly Resource[] = this.out.resources): Promise<void> {
+    const present = new Set(known.map(refKey));
+    await this.#listEvents(
+      { namespace, fieldSelector: 'involvedObject.kind=Pod' },
+      (about, { reason = '' }) =>
+        !present.has(refKey(about)) && /^(?:Scheduled|Started|Killing|Unhealthy|BackOff|Failed)$/.test(reason),
+    );
+  }
+
   /** Only its conditions are taken: the rest is of no known shape, and may hold passwords. */
   async addOwner({ kind, name, namespace = '' }: Ref, apiVersion: string): Promise<void> {
     if (!name || !this.#isNew(`owner ${kind} ${namespace} ${name}`)) return;
@@ -127,6 +142,10 @@ export class LiveSource implements ClusterSource {
   async addEvents(suspects: readonly Resource[]): Promise<void> {
     const others = this.out.resources.filter(({ kind }) => kind !== 'Pod');
     const wanted = new Map([...others, ...suspects].map((object) => [refKey(object), object]));
+    const isWanted = (about: Ref, { involvedObject }: RawEvent): boolean => {
+      const object = wanted.get(refKey(about));
+      return object !== undefined && isOwnEvent(involvedObject?.uid, object);
+    };
     const queries: EventQuery[] = [
       ...eventQueries(suspects, this.#namespace === undefined),
       { namespace: this.#namespace, fieldSelector: 'type=Warning,involvedObject.kind!=Pod' },
@@ -134,7 +153,7 @@ export class LiveSource implements ClusterSource {
     // Events about what has no namespace are filed in this one.
     if (others.some(({ kind }) => kind === 'Node'))
       queries.push({ namespace: 'default', fieldSelector: 'involvedObject.kind=Node' });
-    await Promise.all(queries.map((query) => this.#listEvents(query, wanted)));
+    await Promise.all(queries.map((query) => this.#listEvents(query, isWanted)));
   }
 
   addLog(wanted: LogWanted): Promise<void> {
@@ -147,14 +166,16 @@ export class LiveSource implements ClusterSource {
     return this.#askKubelet(node, 'CPU throttling counters', () => fetchThrottling(this.#api, node, pods));
   }
 
-  async #listEvents({ namespace, fieldSelector }: EventQuery, wanted: Map<string, Resource>): Promise<void> {
+  async #listEvents(
+    { namespace, fieldSelector }: EventQuery,
+    isWanted: (about: Ref, event: RawEvent) => boolean,
+  ): Promise<void> {
     try {
       for await (const { items } of this.#api.pages<RawEvent>(pathOf('Event', namespace), { fieldSelector })) {
         for (const event of items ?? []) {
-          const { kind = '', name = null, namespace: home, uid } = event.involvedObject ?? {};
-          const object = wanted.get(refKey({ kind, name, namespace: kind === 'Node' ? undefined : home }));
-          if (object && isOwnEvent(uid, object) && event.source?.component !== OWN_COMPONENT)
-            this.#take('Event', event);
+          const { kind = '', name = null, namespace: home } = event.involvedObject ?? {};
+          const about = { kind, name, namespace: kind === 'Node' ? undefined : home };
+          if (isWanted(about, event) && event.source?.component !== OWN_COMPONENT) this.#take('Event', event);
         }
       }
     } catch (error) {

@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors.ts';
-import type { Collector } from '../../core/evidence/collector.ts';
+import type { Collector, Scope } from '../../core/evidence/collector.ts';
 import type { Ref } from '../../core/evidence/resource.ts';
 import { sh } from '../../core/text/shell.ts';
 import type { ClusterOptions, Feedback } from '../options.ts';
@@ -53,7 +53,7 @@ function assertExists({ kind, name }: Ref, namespace: string | undefined, { list
  */
 export async function readCluster(
   named: Ref[],
-  options: ClusterOptions,
+  options: ClusterOptions & Pick<Scope, 'withHistory'>,
   out: Collector,
   feedback: Feedback,
 ): Promise<string | undefined> {
@@ -73,6 +73,10 @@ export async function readCluster(
   if (namespace) assertExists({ kind: 'Namespace', name: namespace }, undefined, out);
   for (const ref of named) assertExists(ref, namespace, out);
   out.capturedAt = api.now();
-  await addDetails(source, { named, namespace, selector: options.selector }, feedback.progress);
+  await addDetails(
+    source,
+    { named, namespace, selector: options.selector, withHistory: options.withHistory },
+    feedback.progress,
+  );
   return namespace;
 }

@@ -8,7 +8,7 @@ import { CLUSTER_KINDS, NAMESPACED_KINDS } from '../../sources/cluster/kinds.ts'
 import type { Context } from '../context.ts';
 import { CLUSTER, type Mirror } from './mirror.ts';
 import { Reflector, type Feed } from './reflector.ts';
-import { eventStore, resourceStore } from './store.ts';
+import { configStore, eventStore, resourceStore } from './store.ts';
 
 /** One watcher's part of the cluster. */
 export interface Share {
@@ -31,6 +31,7 @@ function feedsOf(mirror: Mirror, { namespaces, selector }: Share): Feed[] {
       store: resourceStore(mirror, kind, namespace),
     })),
     { kind: 'Event', namespace, store: eventStore(mirror, namespace) },
+    { kind: 'ConfigMap', namespace, store: configStore(mirror, namespace) },
   ];
   // Events about nodes are filed in the namespace default.
   const nodeEvents: Feed = {
@@ -108,6 +109,8 @@ export class Feeds {
   addListings(namespace: string, out: Collector): void {
     for (const { feed, state, failure } of this.#reflectors) {
       const { kind, filter } = feed;
+      // ConfigMaps are followed only for their edits.
+      if (kind === 'ConfigMap') continue;
       const isClusterKind = CLUSTER_KINDS.some((one) => one === kind);
       if (isClusterKind !== (namespace === CLUSTER) || (feed.namespace ?? namespace) !== namespace) continue;
       if (state === 'denied' && failure && failure.status !== 404) addFailure(out, pluralOf(kind), failure);

@@ -1,7 +1,7 @@
 import { Collector } from '../../core/evidence/collector.ts';
 import type { AnyResource } from '../../core/evidence/kinds.ts';
 import type { Pod } from '../../core/evidence/pod.ts';
-import { refKey, type Ref, type Resource } from '../../core/evidence/resource.ts';
+import { refKey, sameRef, type Ref, type Resource } from '../../core/evidence/resource.ts';
 import type { LogWanted } from '../../core/needs/needs.ts';
 import type { ApiClient } from '../../sources/cluster/api/client.ts';
 import { isOwnEvent } from '../../sources/cluster/live-events.ts';
@@ -70,8 +70,29 @@ export class MirrorSource implements ClusterSource {
     return Promise.resolve();
   }
 
-  addConfigMap(namespace: string, name: string): Promise<void> {
-    return this.#fetch(`configmap ${namespace} ${name}`, (live) => live.addConfigMap(namespace, name));
+  async addConfigMap(namespace: string, name: string): Promise<void> {
+    const ref = { kind: 'ConfigMap', name, namespace };
+    const writes = this.#access.mirror.configEdits.writesOf(ref);
+    const key = `configmap ${namespace} ${name} ${writes?.at(-1)?.at}`;
+    await this.#fetch(key, (live) => live.addConfigMap(namespace, name));
+    const map = writes && this.out.resources.findLast((resource) => sameRef(resource, ref));
+    if (map) map.writes = writes;
+  }
+
+  addRevisions(namespace: string): Promise<void> {
+    return this.#fetch(`revisions ${this.#rollouts(namespace)}`, (live) => live.addRevisions(namespace));
+  }
+
+  /** The mirror forgets the events of what is gone. */
+  addEventsOfGonePods(namespace: string): Promise<void> {
+    const pods = this.out.resources.filter((resource) => resource.kind === 'Pod' && resource.namespace === namespace);
+    return this.#fetch(`gone pods ${this.#rollouts(namespace)}`, (live) => live.addEventsOfGonePods(namespace, pods));
+  }
+
+  /** Differs once a workload in the namespace has been written. */
+  #rollouts(namespace: string): string {
+    const own = this.out.resources.filter((resource) => resource.namespace === namespace && 'template' in resource);
+    return `${namespace} ${own.reduce((last, { writes }) => Math.max(last, writes?.at(-1)?.at ?? 0), 0)}`;
   }
 
   addOwner(owner: Ref, apiVersion: string): Promise<void> {
@@ -95,6 +116,7 @@ export class MirrorSource implements ClusterSource {
     const found = await cache.get(key, (out) => ask(new LiveSource(api, undefined, out, SILENT)), this.#deadline);
     if (!found) return;
     for (const resource of found.resources) this.#add(resource);
+    for (const event of found.events) this.out.events.push(event);
     addReadings(found, this.out);
   }
 

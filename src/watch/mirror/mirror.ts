@@ -3,6 +3,9 @@ import type { Event } from '../../core/evidence/event.ts';
 import type { AnyResource, Kind, Kinds } from '../../core/evidence/kinds.ts';
 import { refKey, refOf, type Ref } from '../../core/evidence/resource.ts';
 
+import { ConfigEdits } from './config-edits.ts';
+import { seenWrites } from './seen-writes.ts';
+
 /** Stands for the namespace of what has none. */
 export const CLUSTER = '';
 
@@ -15,6 +18,7 @@ function looksTheSame(before: AnyResource, after: AnyResource): boolean {
 
 /** The cluster as it is now, in slim records. It calls `onChange` for each change that could alter a diagnosis. */
 export class Mirror {
+  readonly configEdits = new ConfigEdits();
   readonly #byNamespace = new Map<string, Map<string, AnyResource>>();
   /** By the object that they are about, then by their own name. */
   readonly #events = new Map<string, Map<string, Event>>();
@@ -67,6 +71,8 @@ export class Mirror {
   put(resource: AnyResource): void {
     const namespace = resource.namespace ?? CLUSTER;
     const before = this.get(resource);
+    const writes = seenWrites(before, resource, Date.now());
+    if (writes) resource.writes = writes;
     const resources = this.#byNamespace.get(namespace) ?? new Map<string, AnyResource>();
     this.#byNamespace.set(namespace, resources.set(refKey(resource), resource));
     if (!before || !looksTheSame(before, resource)) this.#onChange(namespace);

@@ -1,7 +1,7 @@
 import { Collector } from '../../core/evidence/collector.ts';
 import type { Event } from '../../core/evidence/event.ts';
 import type { AnyResource } from '../../core/evidence/kinds.ts';
-import { matchesSelector, refKey } from '../../core/evidence/resource.ts';
+import { matchesSelector, refKey, sameNamespace } from '../../core/evidence/resource.ts';
 import { readObject } from '../../core/parse/objects/object.ts';
 import type { ApiObject } from '../../sources/cluster/api/client.ts';
 import type { ListedKind } from '../../sources/cluster/kinds.ts';
@@ -41,6 +41,23 @@ export function resourceStore(mirror: Mirror, kind: ListedKind, namespace: strin
       const resources = [...(namespace === undefined ? mirror.all() : mirror.resourcesIn(namespace))];
       for (const resource of resources) {
         if (resource.kind === kind && !keys.has(refKey(resource))) mirror.remove(resource);
+      }
+    },
+  };
+}
+
+export function configStore({ configEdits }: Mirror, namespace: string | undefined): Store {
+  return {
+    put(object) {
+      const { resource } = parse(object, 'ConfigMap');
+      if (resource?.kind === 'ConfigMap') configEdits.put(resource);
+      return resource ? refKey(resource) : '';
+    },
+    remove: ({ metadata }) =>
+      configEdits.remove({ kind: 'ConfigMap', name: metadata.name, namespace: metadata.namespace }),
+    keepOnly(keys) {
+      for (const map of configEdits.all()) {
+        if (sameNamespace(map.namespace, namespace) && !keys.has(refKey(map))) configEdits.remove(map);
       }
     },
   };

@@ -28,8 +28,8 @@ const AMOUNT_MAPS = oneOf(
 );
 const SETTING_MAPS = oneOf('data parameters volumeAttributes options');
 const HIDDEN_MAPS = oneOf('binaryData stringData');
-/** A node's images explain nothing and name much. Who wrote an object, and when, is kept without its fields. */
-const LEFT_OUT = oneOf('images fieldsV1 fieldsType caBundle');
+/** A node's images explain nothing and name much. */
+const LEFT_OUT = oneOf('images fieldsType caBundle');
 
 /** Who manages an object, its revision, and how meshes, clouds, storage and podcause treat it. */
 const READ_ANNOTATION = oneOf(String.raw`
@@ -131,7 +131,9 @@ export class ObjectReducer {
       if (field === 'annotations') return mapValues(value, (key, item) => this.#annotation(key, item));
       if (HIDDEN_MAPS.test(field) || (isSecret && field === 'data'))
         return mapValues(value, (key, item) => this.#setting(key, item, () => MASK));
-      if (SETTING_MAPS.test(field)) return mapValues(value, (key, item) => this.#setting(key, item));
+      // A ControllerRevision's data is a template.
+      if (SETTING_MAPS.test(field) && object.kind !== 'ControllerRevision')
+        return mapValues(value, (key, item) => this.#setting(key, item));
       if (AMOUNT_MAPS.test(field)) return value;
       if (!LABEL_MAPS.test(field)) return this.#fields(value);
       return mapValues(value, (key, item) =>

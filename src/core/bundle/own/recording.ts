@@ -2,6 +2,7 @@ import type { Collector } from '../../evidence/collector.ts';
 import { groupBy } from '../../evidence/group-by.ts';
 import { compareText } from '../../evidence/merge.ts';
 import { fields } from '../../parse/objects/values.ts';
+import { hasWrites, ownedParts } from '../../parse/objects/writes.ts';
 import type { Document } from '../../parse/reader.ts';
 import { knownSecretMasker } from '../../redact/known-secrets.ts';
 import { maskSecrets } from '../../redact/secrets.ts';
@@ -32,7 +33,8 @@ export class Recording {
   readonly #documents: Document[] = [];
 
   readonly object = (json: object): void => {
-    this.#objects.push(JSON.stringify(json, (key, value: unknown) => (key === 'fieldsV1' ? undefined : value)));
+    const kept = hasWrites(fields(json).kind) ? ownedParts : (): undefined => undefined;
+    this.#objects.push(JSON.stringify(json, (key, value: unknown) => (key === 'fieldsV1' ? kept(value) : value)));
   };
 
   readonly document = (document: Document): void => {

@@ -1,3 +1,4 @@
+import { replicasOf } from '../../changes/replicas.ts';
 import type { Evidence } from '../../evidence/evidence.ts';
 import type { ConfigRef, Container, Pod } from '../../evidence/pod.ts';
 import { inNamespace } from '../../needs/needs.ts';
@@ -57,19 +58,20 @@ export const appConfigInvalid: Cause = {
     const { map, setting } = source;
     const { summary, fixes } = wordedBy(symptom, told, evidence);
     const about = { kind: 'ConfigMap', name: map, namespace: pod.namespace };
-    const older = evidence
-      .podsOf(pod)
-      .filter(
-        ({ ready, owner, createdAt = Infinity }) =>
-          ready && owner?.name === pod.owner?.name && createdAt < (pod.createdAt ?? 0),
-      );
+    const { well } = replicasOf(evidence.workloadOf(pod), evidence);
+    const edit = symptom.changes.edits.find(({ subject }) => subject.name === map);
+    const older = well.filter(
+      ({ owner, createdAt = Infinity }) => owner?.name === pod.owner?.name && createdAt < (pod.createdAt ?? 0),
+    );
     return fromObservation(symptom, evidence, told, {
       summary: `${summary}, from the ConfigMap ${map}`,
-      isProof: told.row.proves === true,
+      // The same template, which differs only in having read the edit, works.
+      isProof: told.row.proves === true || (edit !== undefined && older.length > 0),
       clues: [
         hints(seen(`${setting} comes from the ConfigMap ${map}`, container)),
         notes(
-          older[0] &&
+          !edit &&
+            older[0] &&
             seen(
               `${plural(older.length, 'older pod')} of the same template started well, so the ConfigMap has probably changed since, and a restart would fail there too`,
               older[0],

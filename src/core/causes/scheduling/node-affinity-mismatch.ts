@@ -1,8 +1,9 @@
+import { requirementText } from '../../evidence/resource.ts';
 import { checkFor } from '../../needs/needs.ts';
 import { mentioning } from '../../observations/observation.ts';
 import type { Cause } from '../shared/cause.ts';
 import { absent, hints, notes, quoted, requires, seen, supports, unknown } from '../shared/clue.ts';
-import { nameOf, requirementText, workloadOf } from '../shared/names.ts';
+import { nameOf, workloadOf } from '../shared/names.ts';
 import { valuesOnNodes } from './support/label-values.ts';
 import { unmetSelector, unmetTerms } from './support/node-fit.ts';
 import { specQuestion, UNPLACED, weigh } from './support/weigh.ts';

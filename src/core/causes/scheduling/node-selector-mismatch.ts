@@ -1,12 +1,12 @@
 import type { Node } from '../../evidence/kinds.ts';
 import { lookUp } from '../../evidence/look-up.ts';
-import type { Labels, Ref } from '../../evidence/resource.ts';
+import { labelsText, type Labels, type Ref } from '../../evidence/resource.ts';
 import { inNamespace, target } from '../../needs/needs.ts';
 import { closestTo } from '../../text/closest.ts';
 import { sh } from '../../text/shell.ts';
 import type { Cause, Remedy } from '../shared/cause.ts';
 import { absent, notes, requires, seen, supports, unknown, weakens } from '../shared/clue.ts';
-import { labelsText, nameOf, workloadOf } from '../shared/names.ts';
+import { nameOf, workloadOf } from '../shared/names.ts';
 import { valuesOnNodes } from './support/label-values.ts';
 import { isControlPlane, mayBeMeant, taintText, unmetSelector, untoleratedTaints } from './support/node-fit.ts';
 import { NODES_QUESTION, specQuestion, UNPLACED, weigh } from './support/weigh.ts';

@@ -1,11 +1,11 @@
 import type { Evidence } from '../../evidence/evidence.ts';
 import { lookUp } from '../../evidence/look-up.ts';
 import type { Pod, PodRule } from '../../evidence/pod.ts';
-import { matchesSelector } from '../../evidence/resource.ts';
+import { labelsText, requirementText, matchesSelector } from '../../evidence/resource.ts';
 import { listOf } from '../../text/phrases.ts';
 import type { Cause } from '../shared/cause.ts';
 import { notes, seen, type Seen } from '../shared/clue.ts';
-import { labelsText, nameOf, requirementText, workloadOf } from '../shared/names.ts';
+import { nameOf, workloadOf } from '../shared/names.ts';
 import { valuesOnNodes } from './support/label-values.ts';
 import { holdsResources, openNodes } from './support/node-fit.ts';
 import { UNPLACED, weigh } from './support/weigh.ts';

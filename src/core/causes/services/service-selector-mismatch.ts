@@ -1,7 +1,7 @@
 import type { Evidence } from '../../evidence/evidence.ts';
 import type { Service } from '../../evidence/kinds.ts';
 import { lookUp } from '../../evidence/look-up.ts';
-import type { Ref } from '../../evidence/resource.ts';
+import { labelsText, type Ref } from '../../evidence/resource.ts';
 import { endpointsOf, podsBehind, workloadsBehind } from '../../evidence/services.ts';
 import { inNamespace, type Question } from '../../needs/needs.ts';
 import { observed } from '../../observations/observation.ts';
@@ -10,7 +10,6 @@ import { isAskedAbout } from '../../symptoms/traffic.ts';
 import { sh } from '../../text/shell.ts';
 import type { Cause, Hypothesis } from '../shared/cause.ts';
 import { hints, notes, proves, quoted, requires, seen, supports, unknown } from '../shared/clue.ts';
-import { labelsText } from '../shared/names.ts';
 import { callerFacts, complaintFact } from './support/callers.ts';
 import { nearestPod, type NearPod } from './support/near-pod.ts';
 

@@ -43,6 +43,8 @@ export type Action =
       /** The evidence gives only a lower bound, so the values are a guess that may need raising. */
       trial?: boolean;
     }
+  /** `to` is the ReplicaSet or ControllerRevision whose template is put back. */
+  | { type: 'roll-back'; workload: Ref; to: Ref }
   | { type: 'allow-connection'; node?: string; connection: Connection }
   | { type: 'reserve-port'; node?: string; port: number }
   | {

@@ -1,5 +1,5 @@
 export interface Moment {
-  kind: 'reboot' | 'start' | 'probe-failure' | 'kill' | 'exit' | 'warning';
+  kind: 'change' | 'reboot' | 'start' | 'probe-failure' | 'kill' | 'exit' | 'warning';
   label: string;
   /** Seconds before the capture. A repeated event spans from `firstAgo` to `ago`. */
   ago: number;

@@ -1,5 +1,5 @@
 import type { Evidence } from '../../evidence/evidence.ts';
-import { nodeRef, type Labels, type Ref, type Requirement } from '../../evidence/resource.ts';
+import { nodeRef, type Ref } from '../../evidence/resource.ts';
 import type { Failure } from '../../symptoms/symptom.ts';
 
 /** What a person would edit to change the failing pod. */
@@ -40,14 +40,4 @@ export const CONTROL_PLANE: Ref = { kind: 'ControlPlane', name: null };
 /** A journal speaks for its node. Anything else that cannot reach a part of the control plane speaks for that. */
 export function controlPlaneLocus({ kind, node }: Failure): Ref {
   return kind === 'node-trouble' ? nodeRef(node) : CONTROL_PLANE;
-}
-
-export function labelsText(labels: Labels): string {
-  return Object.entries(labels)
-    .map(([key, value]) => `${key}=${value}`)
-    .join(',');
-}
-
-export function requirementText({ key, operator, values = [] }: Requirement): string {
-  return values.length > 0 ? `${key} ${operator} (${values.join(', ')})` : `${key} ${operator}`;
 }

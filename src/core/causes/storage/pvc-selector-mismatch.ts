@@ -1,6 +1,6 @@
+import { labelsText } from '../../evidence/resource.ts';
 import { sh } from '../../text/shell.ts';
 import type { Cause } from '../shared/cause.ts';
-import { labelsText } from '../shared/names.ts';
 import { UNBOUND } from './support/binding.ts';
 import { assessMismatch, remakeClaim } from './support/mismatch.ts';
 

@@ -1,3 +1,4 @@
+import { requirementText } from '../../evidence/resource.ts';
 import { CLAIM, claimsOf } from '../../evidence/claims.ts';
 import type { Evidence } from '../../evidence/evidence.ts';
 import type { Node, PersistentVolume } from '../../evidence/kinds.ts';
@@ -10,7 +11,7 @@ import { weigh } from '../scheduling/support/weigh.ts';
 import type { Cause } from '../shared/cause.ts';
 import { notes, proves, seen, supports, type Seen } from '../shared/clue.ts';
 import { weighed } from '../shared/from-observation.ts';
-import { nameOf, requirementText, workloadOf } from '../shared/names.ts';
+import { nameOf, workloadOf } from '../shared/names.ts';
 import { unboundBehind } from './support/binding.ts';
 
 function barrier(pod: Pod, node: Node): string {

@@ -1,6 +1,7 @@
 import type { Workload } from '../../evidence/kinds.ts';
 import type { Container, Pod } from '../../evidence/pod.ts';
 import { parseQuantity } from '../../evidence/quantity.ts';
+import { refOf } from '../../evidence/resource.ts';
 import { inNamespace } from '../../needs/needs.ts';
 import { listOf } from '../../text/phrases.ts';
 import { sh } from '../../text/shell.ts';
@@ -85,6 +86,7 @@ export const rolloutStuckOnOldPod: Cause = {
           text: 'Delete the pod. It comes back from the present template, with the same claims.',
           command: sh`kubectl delete pod ${pod.name} ${inNamespace(pod)}`,
           risk: 'disruptive',
+          action: { type: 'replace-pod', pod: refOf(pod), uid: pod.uid },
         },
       ],
     };

@@ -7,6 +7,20 @@ export const migrationsMessages: Emitter = {
     'liquibase/liquibase, flyway/flyway, golang-migrate/migrate, rails/rails, sqlalchemy/alembic, apache/airflow, knex/knex',
   rows: [
     {
+      means: 'migrating',
+      role: 'context',
+      match: [
+        'Migrating schema {} to version',
+        'Running upgrade ~-> ',
+        'Running Changeset: ',
+        'Applying {}... OK',
+        '== {} {}: migrating',
+        '(applying|applied|running|executing) (database |db |schema |)migration',
+        'applied {} migration',
+      ],
+      example: 'Migrating schema "public" to version "4 - add orders"',
+    },
+    {
       means: 'stale-lock',
       heard: 'while-ready',
       match: ['Could not acquire change log lock', 'Waiting for changelog lock', 'Migration table is already locked'],

@@ -7,6 +7,7 @@ const SHORT_NAMES: Record<Kind, string> = {
   StatefulSet: 'sts',
   DaemonSet: 'ds',
   ReplicaSet: 'rs',
+  ControllerRevision: 'controllerrevisions',
   Job: 'job',
   CronJob: 'cj',
   Service: 'svc',

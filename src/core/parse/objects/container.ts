@@ -110,6 +110,7 @@ export function readContainer(spec: Fields, status: Fields | undefined, isInit: 
     startup: readProbe(spec.startupProbe),
     securityContext: readSecurityContext(spec.securityContext),
     id: text(status?.containerID)?.replace(/^[\w-]+:\/\//, ''),
+    imageId: text(status?.imageID) || undefined,
     state: readState(status?.state),
     lastState: status && (readState(status.lastState) ?? null),
     ready: flag(status?.ready),

@@ -9,7 +9,8 @@ import { readEndpoints, readEndpointSlice, readIngress, readNetworkPolicy, readS
 import { readPod } from './pod.ts';
 import { readClaim, readPersistentVolume, readStorageClass } from './storage.ts';
 import { each, fields, isFields, text, textMap, texts, time, type Fields } from './values.ts';
-import { readNode, readWorkload } from './workloads.ts';
+import { readControllerRevision, readNode, readWorkload } from './workloads.ts';
+import { hasWrites, readWrites } from './writes.ts';
 
 type KindReader = (base: Resource, spec: Fields, status: Fields, object: Fields) => AnyResource;
 
@@ -42,6 +43,7 @@ const READERS: Record<Kind, KindReader> = {
   ReplicaSet: readWorkload,
   Job: readWorkload,
   CronJob: readWorkload,
+  ControllerRevision: (base, _spec, _status, object) => readControllerRevision(base, object),
   Service: readService,
   Endpoints: (base, _spec, _status, object) => readEndpoints(base, object),
   EndpointSlice: (base, _spec, _status, object) => readEndpointSlice(base, object),
@@ -138,6 +140,7 @@ function readMetadata(kind: string, metadata: Fields, status: Fields, origin: Or
     deletedAt: time(metadata.deletionTimestamp) ?? null,
     finalizers: texts(metadata.finalizers),
     conditions: each(status.conditions, readCondition),
+    ...(metadata.managedFields !== undefined && hasWrites(kind) && { writes: readWrites(metadata.managedFields) }),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Node, Workload, WorkloadKind } from '../../evidence/kinds.ts';
+import type { ControllerRevision, Node, Template, Workload, WorkloadKind } from '../../evidence/kinds.ts';
 import type { Resource } from '../../evidence/resource.ts';
 import { retriesLeft } from './job-retries.ts';
 import { readPodSpec } from './pod.ts';
@@ -40,6 +40,21 @@ function counts(kind: WorkloadKind, spec: Fields, status: Fields): Partial<Workl
   }
 }
 
+function readTemplate(template: unknown, { origin }: Resource): Template | undefined {
+  if (!isFields(template)) return undefined;
+  const { labels, annotations } = fields(template.metadata);
+  return {
+    ...readPodSpec(fields(template.spec), {}, origin),
+    labels: textMap(labels),
+    annotations: textMap(annotations),
+  };
+}
+
+export function readControllerRevision(base: Resource, { revision, data }: Fields): ControllerRevision {
+  const savedTemplate = readTemplate(fields(fields(data).spec).template, base);
+  return { ...base, kind: 'ControllerRevision', revision: number(revision), savedTemplate };
+}
+
 export function readWorkload(base: Resource, spec: Fields, status: Fields): Workload {
   const kind = base.kind as WorkloadKind;
   const { template } = kind === 'CronJob' ? fields(fields(spec.jobTemplate).spec) : spec;
@@ -54,9 +69,7 @@ export function readWorkload(base: Resource, spec: Fields, status: Fields): Work
     currentRevision: text(status.currentRevision),
     partition: strategy.type === 'OnDelete' ? Infinity : number(fields(strategy.rollingUpdate).partition),
     selector: selector(spec.selector),
-    template: isFields(template)
-      ? { ...readPodSpec(fields(template.spec), {}, base.origin), labels: textMap(fields(template.metadata).labels) }
-      : undefined,
+    template: readTemplate(template, base),
   };
 }
 
@@ -83,6 +96,7 @@ export function readNode(base: Resource, spec: Fields, status: Fields): Node {
     bootId: text(info.bootID),
     heartbeatAt: each(status.conditions, ({ lastHeartbeatTime }) => time(lastHeartbeatTime))[0],
     architecture: text(info.architecture),
+    kernelVersion: text(info.kernelVersion),
     kubeletVersion: text(info.kubeletVersion),
     runtimeVersion: text(info.containerRuntimeVersion),
   };

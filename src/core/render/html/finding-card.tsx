@@ -1,6 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { changeText } from '../../changes/change.ts';
+import { fieldText } from '../../changes/fields.ts';
 import type { Finding } from '../../engine/report.ts';
-import { fixHeading, rolloutHeading, undoLead } from '../labels.ts';
+import { fixHeading, undoLead } from '../labels.ts';
 import { Budget } from './budget.tsx';
 import { CheckView, Cited, CommandLine } from './cited.tsx';
 import { Fallout } from './fallout.tsx';
@@ -52,6 +54,19 @@ export function FindingCard({ finding }: { finding: Finding }): JSX.Element {
       {affected.some(({ name }) => name !== subject.name) && <Fallout finding={finding} />}
       <Part title="Why" items={cited(false)} />
       <Part title="Against it" items={cited(true)} />
+      <Part
+        title="What changed"
+        items={(finding.changes ?? []).map((change) => (
+          <>
+            <Cited text={changeText(change)} source={change.source} />
+            <ul>
+              {change.fields.map((field) => (
+                <li>{fieldText(field)}</li>
+              ))}
+            </ul>
+          </>
+        ))}
+      />
       {path && <PacketPath path={path} />}
       <Part
         title="It could also be"
@@ -81,9 +96,8 @@ export function FindingCard({ finding }: { finding: Finding }): JSX.Element {
       />
       {rollout && (
         <Part
-          title={rolloutHeading(rollout)}
+          title="To take it back"
           items={[
-            ...rollout.changes.map((change) => <Cited text={change} source={rollout.source} />),
             <>
               <p>{undoLead(rollout)}</p>
               <CommandLine command={rollout.undo} />

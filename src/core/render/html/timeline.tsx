@@ -3,7 +3,7 @@ import type { Moment } from '../../causes/shared/exhibits.ts';
 import { groupBy } from '../../evidence/group-by.ts';
 import { duration } from '../../text/phrases.ts';
 
-const ORDER: Moment['kind'][] = ['reboot', 'start', 'probe-failure', 'kill', 'exit', 'warning'];
+const ORDER: Moment['kind'][] = ['change', 'reboot', 'start', 'probe-failure', 'kill', 'exit', 'warning'];
 
 export const percent = (part: number, whole: number): string => `${((100 * part) / whole).toFixed(1)}%`;
 

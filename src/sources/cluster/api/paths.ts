@@ -19,6 +19,7 @@ const RESOURCES = {
   ReplicaSet: [APPS, 'replicasets'],
   StatefulSet: [APPS, 'statefulsets'],
   DaemonSet: [APPS, 'daemonsets'],
+  ControllerRevision: [APPS, 'controllerrevisions'],
   Job: [BATCH, 'jobs'],
   CronJob: [BATCH, 'cronjobs'],
   Ingress: [NETWORKING, 'ingresses'],

@@ -1,3 +1,4 @@
+import { labelsText, requirementText } from '../../../evidence/resource.ts';
 import type { Evidence } from '../../../evidence/evidence.ts';
 import { groupBy } from '../../../evidence/group-by.ts';
 import type { Node } from '../../../evidence/kinds.ts';
@@ -5,7 +6,6 @@ import type { Pod } from '../../../evidence/pod.ts';
 import type { Reason } from '../../../observations/scheduling.ts';
 import { listOf } from '../../../text/phrases.ts';
 import { seen, type Seen } from '../../shared/clue.ts';
-import { labelsText, requirementText } from '../../shared/names.ts';
 import {
   isCordonedFor,
   portHolders,

@@ -1,10 +1,10 @@
+import { labelsText } from '../../../evidence/resource.ts';
 import type { PersistentVolume } from '../../../evidence/kinds.ts';
 import { closestTo } from '../../../text/closest.ts';
 import { capitalise } from '../../../text/phrases.ts';
 import type { Cause, Hypothesis, Remedy } from '../../shared/cause.ts';
 import { hints, notes, proves, requires, seen, supports, unknown } from '../../shared/clue.ts';
 import { weighed } from '../../shared/from-observation.ts';
-import { labelsText } from '../../shared/names.ts';
 import { specQuestion, toldOf, unboundBehind, type Unbound } from './binding.ts';
 import type { Field } from './nearest-volume.ts';
 

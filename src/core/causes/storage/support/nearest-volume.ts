@@ -2,9 +2,8 @@ import type { Evidence } from '../../../evidence/evidence.ts';
 import type { Claim, PersistentVolume } from '../../../evidence/kinds.ts';
 import { once } from '../../../evidence/once.ts';
 import { parseQuantity } from '../../../evidence/quantity.ts';
-import { matchesSelector, sameNamespace, type Ref } from '../../../evidence/resource.ts';
+import { labelsText, requirementText, matchesSelector, sameNamespace, type Ref } from '../../../evidence/resource.ts';
 import { likeness } from '../../../text/closest.ts';
-import { labelsText, requirementText } from '../../shared/names.ts';
 
 export type Field = 'class' | 'capacity' | 'modes' | 'selector' | 'volumeMode' | 'owner';
 

@@ -177,6 +177,7 @@ export function containerOf(field: Field, role: Container['role'], description: 
   return {
     name: field.key,
     role,
+    imageId: field.text('Image ID') || undefined,
     id: field.text('Container ID')?.replace(/^[\w-]+:\/\//, ''),
     image: field.text('Image'),
     command: field.get('Command')?.items,

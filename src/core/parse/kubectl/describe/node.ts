@@ -50,6 +50,7 @@ export function nodeOf({ root, block }: Description): Partial<Node> {
     podCidrs: cidrs === undefined ? undefined : listOf(cidrs),
     bootId: system?.text('Boot ID'),
     architecture: system?.text('Architecture'),
+    kernelVersion: system?.text('Kernel Version'),
     kubeletVersion: system?.text('Kubelet Version'),
     runtimeVersion: system?.text('Container Runtime Version'),
     origins: originsOf(block, {

@@ -1,12 +1,9 @@
-import { labelsText, requirementText } from '../causes/shared/names.ts';
+import type { Template } from '../evidence/kinds.ts';
 import type { ConfigRef, Container, PodSpec, Probe } from '../evidence/pod.ts';
-import { keptSpec } from '../redact/kept-settings.ts';
-import { MASK } from '../redact/spans.ts';
-
-/** A setting in words. Undefined where the evidence does not show it, empty where it is unset. */
-type Settings = Map<string, string | undefined>;
-
-const LONGEST_VALUE = 120;
+import { labelsText, requirementText } from '../evidence/resource.ts';
+import type { ChangedField } from '../promised.ts';
+import { keptSpec, keptValue } from '../redact/kept-settings.ts';
+import { differingFields, type Settings } from './fields.ts';
 
 const configText = ({ kind, name, key }: ConfigRef): string => `${kind} ${name}${key ? `/${key}` : ''}`;
 
@@ -62,18 +59,11 @@ function settingsOf(spec: PodSpec, shared: ReadonlySet<string>): Settings {
   ]);
 }
 
-function changeText(name: string, before: string, after: string): string {
-  const isPrivate = before === after || [before, after].some((text) => text.startsWith(MASK));
-  if (isPrivate || Math.max(before.length, after.length) > LONGEST_VALUE)
-    return `${name} ${before ? (after ? 'changed' : 'removed') : 'added'}`;
-  return `${name} from ${before || 'none'} to ${after || 'none'}`;
-}
-
 /**
- * The settings that differ, in words, quoted only as far as a bundle keeps them. For two pods, pass their owner's
+ * The settings that differ, quoted only as far as a bundle keeps them. For two pods, pass their owner's
  * template: a setting that it still has, or has again, as the earlier pod does is an injector's doing or was taken back.
  */
-export function changesBetween(before: PodSpec, after: PodSpec, template?: PodSpec): string[] {
+export function specDifferences(before: PodSpec, after: PodSpec, template?: PodSpec): ChangedField[] {
   const isOwn = ({ name }: Container): boolean => template?.containers.some((own) => own.name === name) ?? true;
   const shared = new Set(
     before.containers
@@ -84,13 +74,21 @@ export function changesBetween(before: PodSpec, after: PodSpec, template?: PodSp
   const [old, current] = [settingsOf(before, shared), settingsOf(after, shared)];
   const written = template && settingsOf(template, shared);
   const shown = [before, after].map((spec) => settingsOf(keptSpec(spec), shared));
-  const valueOf = (settings: Settings, name: string): string | undefined =>
-    settings.has(name) ? settings.get(name) : '';
-  return [...new Set([...old.keys(), ...current.keys()])].flatMap((name) => {
-    const [was, is] = [valueOf(old, name), valueOf(current, name)];
-    if (written && valueOf(written, name) === was) return [];
-    if (was === undefined || is === undefined || was === is) return [];
-    const [from = '', to = ''] = shown.map((settings) => settings.get(name));
-    return [changeText(name, from, to)];
-  });
+  const isWritten = ({ name }: ChangedField): boolean => {
+    const [wanted, was] = [written, old].map((settings) => (settings?.has(name) ? settings.get(name) : ''));
+    return !written || wanted !== was;
+  };
+  return differingFields(old, current, shown).filter(isWritten);
+}
+
+/** The labels and annotations that differ, such as a chart's version, a checksum or the mark of a restart. */
+export function markDifferences(before: Template, after: Template): ChangedField[] {
+  const marksOf = ({ labels, annotations }: Template, keep = (_: string, value: string): string => value): Settings =>
+    new Map([
+      ...Object.entries(labels ?? {}).flatMap(([key, value]) =>
+        key === 'pod-template-hash' ? [] : [[`label ${key}`, value] as const],
+      ),
+      ...Object.entries(annotations ?? {}).map(([key, value]) => [`annotation ${key}`, keep(key, value)] as const),
+    ]);
+  return differingFields(marksOf(before), marksOf(after), [marksOf(before, keptValue), marksOf(after, keptValue)]);
 }
