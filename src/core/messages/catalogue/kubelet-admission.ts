@@ -140,5 +140,68 @@ export const kubeletAdmissionMessages: Emitter = {
       fix: safe("Raise activeDeadlineSeconds in the pod's own spec if the work needs that long, and run it again."),
       example: 'Pod was active on the node longer than the specified deadline',
     },
+    {
+      means: 'disk-pressure',
+      match: [
+        'low on resource: ([|)(ephemeral-storage|nodefs|imagefs|inodes|DiskPressure)',
+        'node had condition: ([|)DiskPressure',
+        'status is now: NodeHasDiskPressure',
+        'kubelet has disk pressure',
+        'node.kubernetes.io/disk-pressure:( }|}|NoSchedule)',
+        'node(s) had disk pressure',
+        'NodeUnderDiskPressure',
+      ],
+      example: 'The node was low on resource: ephemeral-storage.',
+    },
+    {
+      means: 'disk-filling',
+      match: [
+        'attempting to reclaim" (resourceName=|)"(ephemeral-storage|nodefs|imagefs|inodes)',
+        'failed to garbage collect required amount of images',
+        'wanted to free {} bytes, but freed',
+      ],
+      example: 'failed to garbage collect required amount of images',
+    },
+    {
+      means: 'memory-pressure',
+      match: [
+        'low on resource: ([|)(memory|MemoryPressure)',
+        'node had condition: ([|)MemoryPressure',
+        'status is now: NodeHasInsufficientMemory',
+        'kubelet has insufficient memory',
+        'node.kubernetes.io/memory-pressure:( }|})',
+        'node(s) had memory pressure',
+        'NodeUnderMemoryPressure',
+      ],
+      example: 'The node was low on resource: memory.',
+    },
+    {
+      means: 'memory-running-out',
+      match: ['attempting to reclaim" (resourceName=|)"memory', 'System OOM encountered'],
+      example: 'System OOM encountered, victim process: java',
+    },
+    // The kubelet evicts a pod that writes more than its own limits allow, however much room the node has.
+    {
+      means: 'volume-full',
+      match: ['Usage of EmptyDir volume {volume} exceeds the limit'],
+      detail: ['exceeds the limit {limit}'],
+      says: 'The emptyDir volume {volume} of {name} passed its limit[ of {limit}]',
+      fix: "Raise the volume's sizeLimit, or have the application write less there.",
+      ...REPORTED,
+      example: 'Usage of EmptyDir volume "cache" exceeds the limit "1Gi".',
+    },
+    {
+      means: 'volume-full',
+      heard: 'from-kubernetes',
+      match: [
+        'ephemeral local storage usage exceeds the total limit of containers',
+        'exceeded its local ephemeral storage limit',
+      ],
+      detail: ['(of containers|storage limit) {limit}'],
+      says: 'The files and logs of {name} passed its ephemeral-storage limit[ of {limit}]',
+      fix: 'Raise limits.ephemeral-storage, or write the data to a claim.',
+      next: { need: 'exec', argv: ['du', '-xh', '-d', '2', '/'], decides: 'what grows, if run on its replacement' },
+      example: 'Pod ephemeral local storage usage exceeds the total limit of containers 1Gi.',
+    },
   ],
 };

@@ -1,10 +1,164 @@
-import { nodeConfigFault } from '../faults.ts';
+import { KUBELET_LOG, SWAP_OFF } from '../advice.ts';
+import { nodeConfigFault, REPORTED } from '../faults.ts';
 import { safe, type Emitter } from '../row.ts';
 
 export const kubeletStartupMessages: Emitter = {
   name: 'The kubelet, as it starts',
   source: 'kubernetes/kubernetes cmd/kubelet, pkg/kubelet/cm, pkg/kubelet/certificate',
   rows: [
+    {
+      means: 'kubelet-exits',
+      role: 'attempt',
+      match: [
+        'failed to run Kubelet',
+        'Failed to (load kubelet config|start ContainerManager)',
+        /kubelet\[\d+\]: (?:F\d{4} \d\d:|.{0,80}"command failed")/,
+      ],
+      values: { fatal: 'yes' },
+      example: 'failed to run Kubelet: no reason',
+    },
+    {
+      means: 'kubelet-exits',
+      role: 'attempt',
+      match: [
+        'kubelet.service: (main process exited|Failed with result)',
+        "kubelet isn't running or healthy",
+        'kubelet is not (running|healthy)',
+        '*:10248/healthz*refused',
+      ],
+      example: 'kubelet.service: Main process exited, code=exited',
+    },
+    {
+      means: 'swap-enabled',
+      match: ['running with swap on is not supported'],
+      at: 'node',
+      says: 'The kubelet on {node} refuses to start because swap is on',
+      fix: SWAP_OFF,
+      next: KUBELET_LOG,
+      ...REPORTED,
+      example: 'failed to run Kubelet: running with swap on is not supported, please disable swap',
+    },
+    {
+      means: 'harmless',
+      refines: ['swap-enabled'],
+      match: ['[WARNING Swap]'],
+      example: '[WARNING Swap]: running with swap on is not supported',
+    },
+    {
+      means: 'cgroup-drivers-differ',
+      match: [
+        'kubelet cgroup driver: {} is different from {} cgroup driver',
+        'expected cgroupsPath to be of format',
+        'cgroup-parent for systemd cgroup should be a valid slice',
+        'cri-o configured with {} cgroup manager, but',
+      ],
+      example: 'kubelet cgroup driver: "systemd" is different from docker cgroup driver: "cgroupfs"',
+    },
+    {
+      means: 'node-address-missing',
+      match: [
+        "node IP: {address} not found in the host's network interfaces",
+        'failed to find interface with specified node ip',
+      ],
+      example: `failed to validate nodeIP: node IP: "10.0.0.5" not found in the host's network interfaces`,
+    },
+    {
+      means: 'node-config-invalid',
+      at: 'node',
+      proves: true,
+      refines: ['app-config-invalid'],
+      next: KUBELET_LOG,
+      match: ['failed to parse kubelet flag*flag(:|) {flag}', 'failed to parse kubelet flag'],
+      says: 'The kubelet on {node} does not accept the flag[ {flag}]',
+      fix: 'Remove it from /var/lib/kubelet/kubeadm-flags.env, /etc/default/kubelet or the unit, then restart the kubelet.',
+      example: 'failed to parse kubelet flag: unknown flag: --network-plugin',
+    },
+    {
+      means: 'node-config-invalid',
+      at: 'node',
+      proves: true,
+      refines: ['app-config-invalid'],
+      next: KUBELET_LOG,
+      match: [
+        'failed to (load|validate) kubelet (config file|configuration|flags)',
+        'failed to set feature gates from initial flags-based config',
+        'invalid kernel flag',
+        "unknown 'kubernetes.io' or 'k8s.io' labels specified with --node-labels",
+        'invalid Node Allocatable configuration',
+        'kubelet is configured to not run on a host using cgroup v1',
+      ],
+      says: 'The kubelet on {node} rejects its configuration, or has none',
+      fix: 'Correct what the error names in /var/lib/kubelet/config.yaml, then restart the kubelet. If the file is missing, kubeadm init or join has not finished.',
+      example: 'failed to load kubelet config file',
+    },
+    {
+      means: 'node-config-invalid',
+      at: 'node',
+      proves: true,
+      match: [
+        'could not restore state from checkpoint',
+        'please drain this node and delete the (CPU|memory) manager checkpoint file',
+      ],
+      says: 'The kubelet on {node} has a saved CPU or memory state of another policy',
+      fix: 'Drain the node, delete the checkpoint file that the error names, and restart the kubelet.',
+      example: 'could not restore state from checkpoint',
+    },
+    {
+      means: 'node-config-invalid',
+      at: 'node',
+      refines: ['app-config-invalid'],
+      match: [
+        'containerd: failed to load TOML',
+        'invalid plugin config',
+        'unable to configure the Docker daemon with file',
+        'invalid disabled plugin URI',
+        'failed to parse image_pull_progress_timeout',
+      ],
+      says: 'The container runtime on {node} rejects its configuration',
+      fix: 'Correct what the error names, in /etc/containerd/config.toml or /etc/docker/daemon.json, then restart it.',
+      example: 'containerd: failed to load TOML',
+    },
+    {
+      means: 'node-kernel-setting',
+      at: 'node',
+      match: [
+        'failed to find (memory|cpuset|cpu|pids) cgroup',
+        'missing required cgroups:',
+        'Following Cgroup subsystem not mounted',
+        'mountpoint for cpu not found',
+      ],
+      says: 'The kernel of {node} has a cgroup controller switched off',
+      fix: 'Add cgroup_enable=memory cgroup_memory=1 cgroup_enable=cpuset to its boot line, and reboot. In a container, delegate the controllers.',
+      example: 'failed to find memory cgroup',
+    },
+    {
+      means: 'node-registration-rejected',
+      at: 'node',
+      refines: ['api-forbids', 'auth-refused'],
+      match: [
+        'Unable to register node*(Unauthorized|is forbidden)',
+        'is not allowed to modify node',
+        'cannot create certificate signing request: Unauthorized',
+        'token id {} is invalid for this cluster or it has expired',
+        'could not find a JWS signature in the cluster-info ConfigMap',
+        'already exists in the cluster. You must delete the existing Node',
+      ],
+      says: 'The control plane does not accept the identity of {node}',
+      fix: 'Join it again with a fresh token, under the name that its certificate has. On EKS, give its role an access entry.',
+      example: 'Unable to register node x Unauthorized',
+    },
+    {
+      means: 'node-config-invalid',
+      at: 'node',
+      proves: true,
+      refines: ['app-config-invalid'],
+      match: [
+        /\b(?:kubelet|k3s|rke2|dockerd|containerd|crio)(?:\[\d+\])?: (?:Error: |Incorrect Usage[.:] |F\d{4} .{0,60}\] )?(?:unknown flag|flag provided but not defined): (?<flag>-{1,2}\w[\w.-]{0,80})/,
+      ],
+      says: 'A service on {node} is started with {flag}, which its version does not have',
+      fix: "Remove the flag from the service's unit, its drop-ins and its environment file, and restart it.",
+      example: 'kubelet[412]: Error: unknown flag: --network-plugin',
+    },
     {
       ...nodeConfigFault(
         'The kubelet',

@@ -1,8 +1,7 @@
-import { KUBELET_LOG, SWAP_OFF } from '../advice.ts';
+import { REPORTED } from '../faults.ts';
 import { safe, type Emitter } from '../row.ts';
 
 const ALLOW_SYSCTL = "Remove it from the pod, or add it to allowedUnsafeSysctls in the kubelet's configuration.";
-const refusal = { heard: 'from-kubernetes', proves: true } as const;
 
 export const kubeletMessages: Emitter = {
   name: 'The kubelet',
@@ -117,7 +116,7 @@ export const kubeletMessages: Emitter = {
       says: 'The postStart hook of {name} fails, so the kubelet kills the container',
       fix: 'Correct the hook: it starts together with the process, so it must wait for what it needs. The kubelet logs its output.',
       next: { need: 'node-fact', fact: 'kubelet-log', decides: "the hook's own output" },
-      ...refusal,
+      ...REPORTED,
       example: 'PostStartHook failed',
     },
     {
@@ -140,7 +139,7 @@ export const kubeletMessages: Emitter = {
       match: ['image has non-numeric user ({user})'],
       says: '{who} has runAsNonRoot, but its image names its user ({user}) without a number that the kubelet could check',
       fix: "Set securityContext.runAsUser to that user's number, or write USER as a number in the image.",
-      ...refusal,
+      ...REPORTED,
       example: 'container has runAsNonRoot and image has non-numeric user (app), cannot verify user is non-root',
     },
     {
@@ -148,7 +147,7 @@ export const kubeletMessages: Emitter = {
       match: ['runAsNonRoot and image will run as root', 'runAsUser breaks non-root policy'],
       says: '{who} has runAsNonRoot, but would run as root',
       fix: 'Set securityContext.runAsUser to a user other than 0 that the image can run as, or use an image built for one.',
-      ...refusal,
+      ...REPORTED,
       example: 'container has runAsNonRoot and image will run as root',
     },
     {
@@ -156,7 +155,7 @@ export const kubeletMessages: Emitter = {
       match: ['forbidden sysctl: {sysctl}', 'SysctlForbidden'],
       says: '{who} sets the sysctl[ {sysctl}], which the kubelet does not allow',
       fix: ALLOW_SYSCTL,
-      ...refusal,
+      ...REPORTED,
       example: 'forbidden sysctl: "net.core.somaxconn" not allowlisted',
     },
     {
@@ -219,28 +218,6 @@ export const kubeletMessages: Emitter = {
       example: 'failed on the status hook for pod "api_shop": Device "eth0" does not exist',
     },
     {
-      means: 'disk-pressure',
-      match: [
-        'low on resource: ([|)(ephemeral-storage|nodefs|imagefs|inodes|DiskPressure)',
-        'node had condition: ([|)DiskPressure',
-        'status is now: NodeHasDiskPressure',
-        'kubelet has disk pressure',
-        'node.kubernetes.io/disk-pressure:( }|}|NoSchedule)',
-        'node(s) had disk pressure',
-        'NodeUnderDiskPressure',
-      ],
-      example: 'The node was low on resource: ephemeral-storage.',
-    },
-    {
-      means: 'disk-filling',
-      match: [
-        'attempting to reclaim" (resourceName=|)"(ephemeral-storage|nodefs|imagefs|inodes)',
-        'failed to garbage collect required amount of images',
-        'wanted to free {} bytes, but freed',
-      ],
-      example: 'failed to garbage collect required amount of images',
-    },
-    {
       means: 'node-path',
       role: 'context',
       match: [
@@ -258,69 +235,6 @@ export const kubeletMessages: Emitter = {
       example: 'failed to register layer: write /usr/lib/x: no space left on device',
     },
     {
-      means: 'memory-pressure',
-      match: [
-        'low on resource: ([|)(memory|MemoryPressure)',
-        'node had condition: ([|)MemoryPressure',
-        'status is now: NodeHasInsufficientMemory',
-        'kubelet has insufficient memory',
-        'node.kubernetes.io/memory-pressure:( }|})',
-        'node(s) had memory pressure',
-        'NodeUnderMemoryPressure',
-      ],
-      example: 'The node was low on resource: memory.',
-    },
-    {
-      means: 'memory-running-out',
-      match: ['attempting to reclaim" (resourceName=|)"memory', 'System OOM encountered'],
-      example: 'System OOM encountered, victim process: java',
-    },
-    // The kubelet evicts a pod that writes more than its own limits allow, however much room the node has.
-    {
-      means: 'volume-full',
-      match: ['Usage of EmptyDir volume {volume} exceeds the limit'],
-      detail: ['exceeds the limit {limit}'],
-      says: 'The emptyDir volume {volume} of {name} passed its limit[ of {limit}]',
-      fix: "Raise the volume's sizeLimit, or have the application write less there.",
-      ...refusal,
-      example: 'Usage of EmptyDir volume "cache" exceeds the limit "1Gi".',
-    },
-    {
-      means: 'volume-full',
-      heard: 'from-kubernetes',
-      match: [
-        'ephemeral local storage usage exceeds the total limit of containers',
-        'exceeded its local ephemeral storage limit',
-      ],
-      detail: ['(of containers|storage limit) {limit}'],
-      says: 'The files and logs of {name} passed its ephemeral-storage limit[ of {limit}]',
-      fix: 'Raise limits.ephemeral-storage, or write the data to a claim.',
-      next: { need: 'exec', argv: ['du', '-xh', '-d', '2', '/'], decides: 'what grows, if run on its replacement' },
-      example: 'Pod ephemeral local storage usage exceeds the total limit of containers 1Gi.',
-    },
-    {
-      means: 'kubelet-exits',
-      role: 'attempt',
-      match: [
-        'failed to run Kubelet',
-        'Failed to (load kubelet config|start ContainerManager)',
-        /kubelet\[\d+\]: (?:F\d{4} \d\d:|.{0,80}"command failed")/,
-      ],
-      values: { fatal: 'yes' },
-      example: 'failed to run Kubelet: no reason',
-    },
-    {
-      means: 'kubelet-exits',
-      role: 'attempt',
-      match: [
-        'kubelet.service: (main process exited|Failed with result)',
-        "kubelet isn't running or healthy",
-        'kubelet is not (running|healthy)',
-        '*:10248/healthz*refused',
-      ],
-      example: 'kubelet.service: Main process exited, code=exited',
-    },
-    {
       means: 'kubelet-silent',
       match: ['Kubelet (stopped posting|never posted) node status', 'NodeStatusUnknown'],
       example: 'Kubelet stopped posting node status.',
@@ -329,32 +243,6 @@ export const kubeletMessages: Emitter = {
       means: 'node-recovered',
       match: [/\bNodeReady\b/, 'just became ready', 'NetworkReady=true'],
       example: 'Node node1 status is now: NodeReady',
-    },
-    {
-      means: 'swap-enabled',
-      match: ['running with swap on is not supported'],
-      at: 'node',
-      says: 'The kubelet on {node} refuses to start because swap is on',
-      fix: SWAP_OFF,
-      next: { need: 'unit', unit: 'kubelet', decides: 'whether the kubelet runs, and what it said last' },
-      ...refusal,
-      example: 'failed to run Kubelet: running with swap on is not supported, please disable swap',
-    },
-    {
-      means: 'harmless',
-      refines: ['swap-enabled'],
-      match: ['[WARNING Swap]'],
-      example: '[WARNING Swap]: running with swap on is not supported',
-    },
-    {
-      means: 'cgroup-drivers-differ',
-      match: [
-        'kubelet cgroup driver: {} is different from {} cgroup driver',
-        'expected cgroupsPath to be of format',
-        'cgroup-parent for systemd cgroup should be a valid slice',
-        'cri-o configured with {} cgroup manager, but',
-      ],
-      example: 'kubelet cgroup driver: "systemd" is different from docker cgroup driver: "cgroupfs"',
     },
     {
       means: 'runtime-unreachable',
@@ -374,14 +262,6 @@ export const kubeletMessages: Emitter = {
       match: ['unknown service runtime.v1'],
       values: { lacksCri: 'yes' },
       example: 'unknown service runtime.v1.RuntimeService',
-    },
-    {
-      means: 'node-address-missing',
-      match: [
-        "node IP: {address} not found in the host's network interfaces",
-        'failed to find interface with specified node ip',
-      ],
-      example: `failed to validate nodeIP: node IP: "10.0.0.5" not found in the host's network interfaces`,
     },
     {
       means: 'kernel-lacks',
@@ -406,91 +286,6 @@ export const kubeletMessages: Emitter = {
       example: "can't use the IPVS proxier: Ipvs not supported",
     },
     {
-      means: 'node-config-invalid',
-      at: 'node',
-      proves: true,
-      refines: ['app-config-invalid'],
-      next: KUBELET_LOG,
-      match: ['failed to parse kubelet flag*flag(:|) {flag}', 'failed to parse kubelet flag'],
-      says: 'The kubelet on {node} does not accept the flag[ {flag}]',
-      fix: 'Remove it from /var/lib/kubelet/kubeadm-flags.env, /etc/default/kubelet or the unit, then restart the kubelet.',
-      example: 'failed to parse kubelet flag: unknown flag: --network-plugin',
-    },
-    {
-      means: 'node-config-invalid',
-      at: 'node',
-      proves: true,
-      refines: ['app-config-invalid'],
-      next: KUBELET_LOG,
-      match: [
-        'failed to (load|validate) kubelet (config file|configuration|flags)',
-        'failed to set feature gates from initial flags-based config',
-        'invalid kernel flag',
-        "unknown 'kubernetes.io' or 'k8s.io' labels specified with --node-labels",
-        'invalid Node Allocatable configuration',
-        'kubelet is configured to not run on a host using cgroup v1',
-      ],
-      says: 'The kubelet on {node} rejects its configuration, or has none',
-      fix: 'Correct what the error names in /var/lib/kubelet/config.yaml, then restart the kubelet. If the file is missing, kubeadm init or join has not finished.',
-      example: 'failed to load kubelet config file',
-    },
-    {
-      means: 'node-config-invalid',
-      at: 'node',
-      proves: true,
-      match: [
-        'could not restore state from checkpoint',
-        'please drain this node and delete the (CPU|memory) manager checkpoint file',
-      ],
-      says: 'The kubelet on {node} has a saved CPU or memory state of another policy',
-      fix: 'Drain the node, delete the checkpoint file that the error names, and restart the kubelet.',
-      example: 'could not restore state from checkpoint',
-    },
-    {
-      means: 'node-config-invalid',
-      at: 'node',
-      refines: ['app-config-invalid'],
-      match: [
-        'containerd: failed to load TOML',
-        'invalid plugin config',
-        'unable to configure the Docker daemon with file',
-        'invalid disabled plugin URI',
-        'failed to parse image_pull_progress_timeout',
-      ],
-      says: 'The container runtime on {node} rejects its configuration',
-      fix: 'Correct what the error names, in /etc/containerd/config.toml or /etc/docker/daemon.json, then restart it.',
-      example: 'containerd: failed to load TOML',
-    },
-    {
-      means: 'node-kernel-setting',
-      at: 'node',
-      match: [
-        'failed to find (memory|cpuset|cpu|pids) cgroup',
-        'missing required cgroups:',
-        'Following Cgroup subsystem not mounted',
-        'mountpoint for cpu not found',
-      ],
-      says: 'The kernel of {node} has a cgroup controller switched off',
-      fix: 'Add cgroup_enable=memory cgroup_memory=1 cgroup_enable=cpuset to its boot line, and reboot. In a container, delegate the controllers.',
-      example: 'failed to find memory cgroup',
-    },
-    {
-      means: 'node-registration-rejected',
-      at: 'node',
-      refines: ['api-forbids', 'auth-refused'],
-      match: [
-        'Unable to register node*(Unauthorized|is forbidden)',
-        'is not allowed to modify node',
-        'cannot create certificate signing request: Unauthorized',
-        'token id {} is invalid for this cluster or it has expired',
-        'could not find a JWS signature in the cluster-info ConfigMap',
-        'already exists in the cluster. You must delete the existing Node',
-      ],
-      says: 'The control plane does not accept the identity of {node}',
-      fix: 'Join it again with a fresh token, under the name that its certificate has. On EKS, give its role an access entry.',
-      example: 'Unable to register node x Unauthorized',
-    },
-    {
       means: 'runtime-class-missing',
       heard: 'from-kubernetes',
       proves: true,
@@ -502,18 +297,6 @@ export const kubeletMessages: Emitter = {
       says: 'The container runtime on {node} has no handler {handler}, which the RuntimeClass of {name} names',
       fix: 'Configure the handler in the runtime and restart it, or keep the pod to nodes that have it.',
       example: 'no runtime for "kata" is configured',
-    },
-    {
-      means: 'node-config-invalid',
-      at: 'node',
-      proves: true,
-      refines: ['app-config-invalid'],
-      match: [
-        /\b(?:kubelet|k3s|rke2|dockerd|containerd|crio)(?:\[\d+\])?: (?:Error: |Incorrect Usage[.:] |F\d{4} .{0,60}\] )?(?:unknown flag|flag provided but not defined): (?<flag>-{1,2}\w[\w.-]{0,80})/,
-      ],
-      says: 'A service on {node} is started with {flag}, which its version does not have',
-      fix: "Remove the flag from the service's unit, its drop-ins and its environment file, and restart it.",
-      example: 'kubelet[412]: Error: unknown flag: --network-plugin',
     },
     {
       means: 'taint-not-tolerated',
