@@ -140,7 +140,7 @@ export class Evidence {
       const { owner } = this.resolve(current) ?? {};
       const next = owner === undefined ? impliedDeployment(current) : owner;
       if (!next || next.kind === 'Node') break;
-      current = { ...next, namespace: ref.namespace };
+      current = { kind: next.kind, name: next.name, namespace: ref.namespace };
     }
     return refOf(current);
   }

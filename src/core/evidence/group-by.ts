@@ -10,5 +10,6 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 }
 
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
-  return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
+  const keys = new Set<unknown>();
+  return [...items].filter((item) => keys.size < keys.add(keyOf(item)).size);
 }

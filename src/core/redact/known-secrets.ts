@@ -53,7 +53,7 @@ class Secrets {
     for (const container of spec?.containers ?? []) this.#addContainer(container);
   }
 
-  #addContainer({ name, image = '', env = [], command = [], args = [], ...rest }: Container): void {
+  #addContainer({ name, image = '', env = [], command = [], args = [], liveness, readiness, startup }: Container): void {
     if (this.#isNew('image', `${name} ${image}`))
       for (const part of [name, ...image.split(/[/:@]/)]) this.names.add(part);
     for (const variable of env) {
@@ -61,7 +61,7 @@ class Secrets {
       if (variable.from) this.names.add(variable.from.name);
     }
     this.#addCommand([...command, ...args]);
-    for (const probe of [rest.liveness, rest.readiness, rest.startup]) if (probe) this.#addProbe(probe);
+    for (const probe of [liveness, readiness, startup]) if (probe) this.#addProbe(probe);
   }
 
   #addProbe({ path, command }: Probe): void {

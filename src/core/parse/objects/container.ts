@@ -20,12 +20,13 @@ export function readHandler({ httpGet, tcpSocket, grpc, exec }: Fields): Handler
 function readProbe(value: unknown): Probe | null {
   if (!isFields(value)) return null;
   return {
-    ...readHandler(value),
     delay: number(value.initialDelaySeconds) ?? 0,
     timeout: number(value.timeoutSeconds) || 1,
     period: number(value.periodSeconds) || 10,
     successThreshold: number(value.successThreshold) || 1,
     failureThreshold: number(value.failureThreshold) || 3,
+    // Last, since V8 is ten times slower to extend a copy than to fill a literal.
+    ...readHandler(value),
   };
 }
 

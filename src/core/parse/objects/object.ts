@@ -121,6 +121,15 @@ function readCondition({ type, status, reason, message, lastTransitionTime }: Fi
   };
 }
 
+/** A pod passes these on its way to Ready, so once they are true they say nothing more. */
+const STEPS_TO_READY = new Set<unknown>(['PodReadyToStartContainers', 'Initialized', 'ContainersReady', 'PodScheduled']);
+
+function readConditions(value: unknown): Condition[] {
+  const all = each(value, (condition) => condition);
+  const isReady = all.some(({ type, status }) => type === 'Ready' && status === 'True');
+  return each(isReady ? all.filter(({ type, status }) => status !== 'True' || !STEPS_TO_READY.has(type)) : all, readCondition);
+}
+
 function readMetadata(kind: string, metadata: Fields, status: Fields, origin: Origin): Resource {
   const namespace = text(metadata.namespace) || undefined;
   const owners = each(metadata.ownerReferences, (item) => item);
@@ -139,7 +148,7 @@ function readMetadata(kind: string, metadata: Fields, status: Fields, origin: Or
     createdAt: time(metadata.creationTimestamp),
     deletedAt: time(metadata.deletionTimestamp) ?? null,
     finalizers: texts(metadata.finalizers),
-    conditions: each(status.conditions, readCondition),
+    conditions: readConditions(status.conditions),
     ...(metadata.managedFields !== undefined && hasWrites(kind) && { writes: readWrites(metadata.managedFields) }),
   };
 }
@@ -163,7 +172,7 @@ export function readObject(value: unknown, origin: Origin, out: Collector, impli
     return;
   }
   const metadata = fields(object.metadata);
-  const here = { ...origin, object: `${kind?.toLowerCase()}/${text(metadata.name) ?? '?'}` };
+  const here = { object: `${kind?.toLowerCase()}/${text(metadata.name) ?? '?'}`, ...origin };
   if (!isBuiltIn(object)) {
     // Its conditions are all that can be understood of it.
     const base = readMetadata(kind ?? '', metadata, fields(object.status), here);
