@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Agent, request } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { load } from 'js-yaml';
-import { mostlyHealthyPod, NAMESPACES, node, PODS_PER_NODE } from './objects.js';
+import { mostlyHealthyPod, NAMESPACES, node, ownersOf, PODS_PER_NODE } from './objects.js';
 
 const AT_ONCE = 16;
 
@@ -19,7 +19,7 @@ const agent = new Agent({ ca, cert, key, keepAlive: true });
 async function send(method, path, body) {
   const headers = { 'content-type': 'application/json' };
   const response = await new Promise((resolve, reject) => {
-    request(`${cluster.server}/api/v1/${path}`, { method, agent, headers }, resolve)
+    request(`${cluster.server}/${body.apiVersion === 'apps/v1' ? 'apis/apps' : 'api'}/v1/${path}`, { method, agent, headers }, resolve)
       .on('error', reject)
       .end(JSON.stringify(body));
   });
@@ -52,4 +52,13 @@ await times(count, async (index) => {
   const created = await send('POST', pods, pod);
   await send('PUT', `${pods}/${pod.metadata.name}/status`, { ...created, status: pod.status });
 });
+// Only the first application gets its owners: it is the one that is asked about by name.
+let ownerReferences;
+for (const owner of ownersOf(mostlyHealthyPod(0))) {
+  const { apiVersion, kind, metadata, status } = owner;
+  const owners = `namespaces/${metadata.namespace}/${kind.toLowerCase()}s`;
+  const created = await send('POST', owners, { ...owner, metadata: { ...metadata, ownerReferences } });
+  await send('PUT', `${owners}/${metadata.name}/status`, { ...created, status });
+  ownerReferences = [{ apiVersion, kind, name: metadata.name, uid: created.metadata.uid, controller: true }];
+}
 agent.destroy();

@@ -175,6 +175,22 @@ export function pod(index, app, isFailing) {
   };
 }
 
+/** The Deployment of a pod's application, and its ReplicaSet, with one replica that is not ready. */
+export function ownersOf({ metadata: { namespace, labels, ownerReferences }, spec }) {
+  const owner = (kind, name, matchLabels) => ({
+    apiVersion: 'apps/v1',
+    kind,
+    metadata: { name, namespace, labels: matchLabels, annotations: { 'deployment.kubernetes.io/revision': '1' } },
+    spec: {
+      replicas: REPLICAS,
+      selector: { matchLabels },
+      template: { metadata: { labels: matchLabels }, spec: { ...spec, nodeName: undefined } },
+    },
+    status: { replicas: REPLICAS, readyReplicas: REPLICAS - 1, availableReplicas: REPLICAS - 1, observedGeneration: 1 },
+  });
+  return [owner('Deployment', labels.app, { app: labels.app }), owner('ReplicaSet', ownerReferences[0].name, labels)];
+}
+
 /** The Service of a pod's application, and its EndpointSlice. */
 export function serviceOf({ metadata: { name, namespace, labels }, status }, index) {
   const ready = status.containerStatuses.every((container) => container.ready);

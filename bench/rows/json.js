@@ -24,6 +24,6 @@ export async function* json(scratch) {
   const [parsed, first, second] = await inTurn([parse, diagnose(large), diagnose(largest)], 5);
   for (const file of [large, largest]) rmSync(file);
   for (const result of [first, second]) expectFindings(result, FAILING, FAILING);
-  yield { name: names[0], work: first, beside: parsed, besideName: '`JSON.parse`', ratio: 2, megabytes: 400 };
+  yield { name: names[0], work: first, beside: parsed, besideName: '`JSON.parse`', ratio: 1, megabytes: 250 };
   yield { name: names[1], work: second, beside: first, besideName: '50,000 pods', ratio: 3.5, megabytes: 1024 };
 }

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLI, expectFindings, inTurn, NODE, ROOT, run } from '../measure.js';
+import { expectFindings, ROOT, run } from '../measure.js';
 import { FAILING } from '../objects.js';
 
 const LAB = join(ROOT, 'lab/lab');
@@ -16,21 +16,27 @@ export async function* lab(scratch) {
   }
   const env = { LAB_DIR: join(scratch, 'lab') };
   const control = async (...args) => {
-    const { code, errors } = await run([LAB, ...args], env);
+    const { code, errors, stdout } = await run([LAB, ...args], env);
     if (code !== 0) throw new Error(`lab ${args[0]} failed (has "lab/lab install" been run?):\n${errors}`);
+    return stdout;
   };
   const down = () => spawnSync(LAB, ['down'], { env: { ...process.env, ...env } });
   process.prependListener('exit', down);
   await control('up');
   await control('exec', 'sh', '-c', PAUSE_CONTROLLERS);
   await control('exec', process.execPath, join(ROOT, 'bench/fill-lab.js'), '5000');
-  const commands = [
-    [LAB, 'exec', ...NODE, CLI, '-A', '-o', 'json'],
-    [LAB, 'exec', 'kubectl', 'get', 'pods', '-A'],
-  ];
-  const [work, beside] = await inTurn(commands, 5, env);
+  const times = await control('exec', process.execPath, join(ROOT, 'bench/time-in-lab.js'));
+  const [all, listed, named, described] = JSON.parse(times);
   process.off('exit', down);
   down();
-  expectFindings(work, FAILING, FAILING);
-  yield { name: NAME, work, beside, besideName: '`kubectl get pods -A`', ratio: 1, megabytes: 250 };
+  expectFindings(all, FAILING, FAILING);
+  expectFindings(named, 1, 1);
+  yield { name: NAME, work: all, beside: listed, besideName: '`kubectl get pods -A`', ratio: 0.45, megabytes: 170 };
+  yield {
+    name: '`podcause deployment/NAME -n NS` in that cluster',
+    work: named,
+    beside: described,
+    besideName: '`kubectl describe` of it and its pods',
+    ratio: 2,
+  };
 }
