@@ -23,7 +23,7 @@ async function put(swap: Swap, template: Swap['after'], site: Site): Promise<voi
 export const templateDriver: Driver<Swap> = {
   name: ({ workload }) => `the template of ${label(workload)}`,
   describe: ({ workload, revision, differences }) => [
-    `Roll ${label(workload)} back to revision ${revision}, which takes back`,
+    `Roll ${label(workload)} back to revision ${revision}, which undoes this change:`,
     ...differences,
   ],
   describeRevert: ({ workload, differences }) => [

@@ -53,7 +53,7 @@ export function divisionsOf(pod: Pod, changes: Changes, isAtNode: boolean, evide
   };
   const node = dividing((one) => one.node);
   // A lone failing pod is always somewhere, so its place says something only if more fails there.
-  if (node && (isAtNode || isNodeSuspect(node, evidence) || (sick.length > 1 && found.length === 0))) {
+  if (node && (isAtNode || isNodeSuspect(pod, evidence) || (sick.length > 1 && found.length === 0))) {
     const others = listOf([...new Set(well.flatMap((one) => one.node ?? []))]);
     add('node', `Only on ${node} do its pods fail: the ${ready} ${are} on ${others}`);
   }

@@ -38,19 +38,23 @@ export function replicasOf(workload: Ref, evidence: Evidence): Replicas {
   });
 }
 
-function sickWorkloadsByNode(evidence: Evidence): Map<string | null | undefined, Set<string>> {
+const wayOf = (pod: Pod, evidence: Evidence): string | undefined =>
+  podHealth(pod, evidence).troubles.find(({ recovered }) => !recovered)?.kind;
+
+/** By way of failing, then by node. */
+function sickWorkloads(evidence: Evidence): Map<string | undefined, Map<Pod['node'], number>> {
+  const count = (pods: Pod[]): number => new Set(pods.map((pod) => refKey(evidence.workloadOf(pod)))).size;
+  const byNode = (pods: Pod[]): Map<Pod['node'], number> =>
+    new Map([...groupBy(pods, ({ node }) => node)].map(([node, here]) => [node, count(here)]));
   const sick = evidence.list('Pod').filter((pod) => isSick(pod, evidence));
-  const workloadsIn = (pods: Pod[]): Set<string> => new Set(pods.map((pod) => refKey(evidence.workloadOf(pod))));
-  return new Map([...groupBy(sick, ({ node }) => node)].map(([node, pods]) => [node, workloadsIn(pods)]));
+  return new Map([...groupBy(sick, (pod) => wayOf(pod, evidence))].map(([way, pods]) => [way, byNode(pods)]));
 }
 
-/** Whether a node is unwell itself, or stands out by how many workloads fail on it. */
-export function isNodeSuspect(node: string, evidence: Evidence): boolean {
-  if (evidence.get('Node', node)?.ready === false) return true;
-  const byNode = evidence.memo(sickWorkloadsByNode);
-  const here = byNode.get(node)?.size ?? 0;
-  const hasOthers = evidence.list('Node').length > 1;
-  return (
-    here >= 2 && hasOthers && [...byNode].every(([other, { size }]) => !other || other === node || size * 2 <= here)
-  );
+/** Whether a sick pod's node is unwell itself, or stands out by how many workloads fail on it in the same way. */
+export function isNodeSuspect(pod: Pod, evidence: Evidence): boolean {
+  if (evidence.get('Node', pod.node ?? undefined)?.ready === false) return true;
+  const byNode = evidence.memo(sickWorkloads).get(wayOf(pod, evidence));
+  const here = byNode?.get(pod.node) ?? 0;
+  const standsOut = [...(byNode ?? [])].every(([node, count]) => !node || node === pod.node || count * 2 <= here);
+  return here >= 2 && evidence.list('Node').length > 1 && standsOut;
 }

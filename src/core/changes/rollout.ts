@@ -82,7 +82,7 @@ function isCleared({ workload, pods }: Comparison, evidence: Evidence): boolean 
   const { sick, well } = replicasOf(evidence.workloadOf(workload), evidence);
   const [node, ...others] = new Set(sick.map((pod) => pod.node));
   const isOnBadNode = node && others.length === 0 && !well.some((pod) => pod.node === node);
-  return well.some((pod) => pods.has(pod)) || Boolean(isOnBadNode && isNodeSuspect(node, evidence));
+  return well.some((pod) => pods.has(pod)) || Boolean(isOnBadNode && sick[0] && isNodeSuspect(sick[0], evidence));
 }
 
 /** The rollout that a failure began with. */

@@ -1,6 +1,7 @@
 import type { Evidence } from '../evidence/evidence.ts';
 import { groupBy } from '../evidence/group-by.ts';
 import { refKey, type Ref } from '../evidence/resource.ts';
+import { inScope } from '../symptoms/scope.ts';
 import type { Assessment } from './assess.ts';
 import { isGuess, LEVEL } from './judge.ts';
 import { standingOf } from './ranking.ts';
@@ -97,12 +98,21 @@ function adoptNameless(incidents: Incident[]): Incident[] {
   });
 }
 
+/** Of members that are as sure, one that the user asked about speaks, so that changes and cures are its own. */
+function leadOf(members: Assessment[], evidence: Evidence): Assessment {
+  const concerns = inScope(evidence.scope, evidence);
+  const asked = ({ symptom }: Assessment): number => Number(concerns(symptom));
+  return members.reduce((a, b) =>
+    (strengthOf(b) - strengthOf(a) || asked(b) - asked(a) || bestFirst(a, b)) <= 0 ? a : b,
+  );
+}
+
 export function groupIntoIncidents(assessments: Assessment[], evidence: Evidence): Incident[] {
   const speakers = speakerFor(assessments, evidence);
   const groups = groupBy(assessments, (assessment) => keyOf(speakers.get(assessment) ?? assessment, evidence));
   const incidents = [...groups].map(([key, members]) => ({
     key,
-    lead: members.reduce((a, b) => (bestFirst(a, b) <= 0 ? a : b)),
+    lead: leadOf(members, evidence),
     members,
   }));
   return followBlame(adoptNameless(incidents), evidence);
