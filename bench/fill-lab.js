@@ -19,7 +19,11 @@ const agent = new Agent({ ca, cert, key, keepAlive: true });
 async function send(method, path, body) {
   const headers = { 'content-type': 'application/json' };
   const response = await new Promise((resolve, reject) => {
-    request(`${cluster.server}/${body.apiVersion === 'apps/v1' ? 'apis/apps' : 'api'}/v1/${path}`, { method, agent, headers }, resolve)
+    request(
+      `${cluster.server}/${body.apiVersion === 'apps/v1' ? 'apis/apps' : 'api'}/v1/${path}`,
+      { method, agent, headers },
+      resolve,
+    )
       .on('error', reject)
       .end(JSON.stringify(body));
   });

@@ -40,7 +40,7 @@ export async function readSpecs(
       const api = connect(cluster);
       for (const kind of ['Pod', 'Service'] as const) {
         for await (const { items } of api.pages(pathOf(kind))) {
-          const list = { apiVersion: 'v1', kind: `${kind}List`, items };
+          const list = { apiVersion: 'v1', kind: `${kind}List`, items: [...items] };
           readDocument({ name: `${kind}.json`, text: JSON.stringify(list) }, found);
         }
       }

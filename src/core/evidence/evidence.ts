@@ -12,15 +12,15 @@ import { once } from './once.ts';
 import type { Line } from './origin.ts';
 import { impliedDeployment } from './owners.ts';
 import type { Pod } from './pod.ts';
-import { refKey, refOf, sameNamespace, type Ref } from './resource.ts';
+import { refKey, refOf, sameNamespace, type Ref, type Resource } from './resource.ts';
 
 const nameKey = ({ kind, name }: Ref): string => `${kind}/${name ?? ''}`;
+const compareRefs = (a: Ref, b: Ref): number => compareText(a.namespace, b.namespace) || compareText(a.name, b.name);
 const ownNamespace = ({ namespace }: Ref): string | undefined => namespace;
 const namespaceAbout = ({ about }: { about: Ref }): string | undefined => about.namespace;
 
 /** Views with no namespace join the object of that name, if there is only one. */
 function mergeNamesakes(views: AnyResource[]): AnyResource[] {
-  if (views.length === 1) return views;
   const byNamespace = groupBy(views, ({ namespace }) => namespace);
   const isOneObject = byNamespace.size === 2 && byNamespace.has(undefined);
   return (isOneObject ? [views] : [...byNamespace.values()]).map(mergeViews);
@@ -42,8 +42,9 @@ export class Evidence {
   /** What the user asked about. */
   readonly scope: Scope;
 
-  readonly #byName = new Map<string, AnyResource[]>();
-  readonly #byKind: Map<string, AnyResource[]>;
+  /** By kind, then name. */
+  readonly #byName = new Map<string, Map<string, AnyResource[]>>();
+  readonly #byKind = new Map<string, AnyResource[]>();
   readonly #listings: Map<Kind, Listing[]>;
   readonly #eventsByName: Map<string, Event[]>;
   readonly #logsByName: Map<string, Log[]>;
@@ -53,10 +54,12 @@ export class Evidence {
 
   constructor(found: Collector, scope: Scope = {}) {
     this.scope = scope;
-    for (const [key, views] of groupBy(found.resources, nameKey)) this.#byName.set(key, mergeNamesakes(views));
-    const resources = [...this.#byName.values()].flat();
-    resources.sort((a, b) => compareText(a.namespace, b.namespace) || compareText(a.name, b.name));
-    this.#byKind = groupBy(resources, ({ kind }) => kind);
+    for (const [kind, views] of groupBy(found.resources, (view) => view.kind)) {
+      const byName = groupBy(views, ({ name }) => name ?? '');
+      for (const [name, namesakes] of byName) if (namesakes.length > 1) byName.set(name, mergeNamesakes(namesakes));
+      this.#byName.set(kind, byName);
+      this.#byKind.set(kind, [...byName.values()].flat().sort(compareRefs));
+    }
     this.#listings = groupBy([...found.listings].sort(compareOrigins), ({ kind }) => kind);
     this.now = estimateNow(found, this.list('Pod'), this.list('Node'));
     this.isClockExact = found.capturedAt !== undefined;
@@ -93,7 +96,7 @@ export class Evidence {
   }
 
   resolve(ref: Ref): AnyResource | undefined {
-    const namesakes = namesakesIn(this.#byName.get(nameKey(ref)), ref.namespace, ownNamespace);
+    const namesakes = namesakesIn(this.#byName.get(ref.kind)?.get(ref.name ?? ''), ref.namespace, ownNamespace);
     return namesakes.find(({ namespace }) => namespace === ref.namespace) ?? namesakes[0];
   }
 
@@ -134,10 +137,10 @@ export class Evidence {
   }
 
   /** The top of an object's chain of owners: what a person would edit. A static or bare pod is its own. */
-  workloadOf(ref: Ref): Ref {
+  workloadOf(ref: Ref & Pick<Resource, 'owner'>): Ref {
     let current = ref;
     for (let depth = 0; depth < 4; depth++) {
-      const { owner } = this.resolve(current) ?? {};
+      const owner = current.owner ?? this.resolve(current)?.owner;
       const next = owner === undefined ? impliedDeployment(current) : owner;
       if (!next || next.kind === 'Node') break;
       current = { kind: next.kind, name: next.name, namespace: ref.namespace };

@@ -53,7 +53,16 @@ class Secrets {
     for (const container of spec?.containers ?? []) this.#addContainer(container);
   }
 
-  #addContainer({ name, image = '', env = [], command = [], args = [], liveness, readiness, startup }: Container): void {
+  #addContainer({
+    name,
+    image = '',
+    env = [],
+    command = [],
+    args = [],
+    liveness,
+    readiness,
+    startup,
+  }: Container): void {
     if (this.#isNew('image', `${name} ${image}`))
       for (const part of [name, ...image.split(/[/:@]/)]) this.names.add(part);
     for (const variable of env) {

@@ -59,11 +59,15 @@ export class LiveSource implements ClusterSource {
     const isCovered = this.out.listings.some((known) => known.kind === kind && known.namespace === '*');
     if (isCovered || !this.#isNew(`list ${kind} ${namespace} ${fieldSelector}`)) return undefined;
     const plural = pluralOf(kind);
+    // Only the server's cache has pods by node. Without it, the server would read every pod of the cluster from etcd.
+    const query = fieldSelector ? { fieldSelector, resourceVersion: '0' } : {};
     let count = 0;
     try {
-      for await (const { items } of this.#api.pages(pathOf(kind, namespace), { fieldSelector }, this.#stop.signal)) {
-        for (const item of items ?? []) this.#take(kind, item);
-        count += items?.length ?? 0;
+      for await (const { items } of this.#api.pages(pathOf(kind, namespace), query, this.#stop.signal)) {
+        for (const item of items) {
+          this.#take(kind, item);
+          count++;
+        }
         if (kind === 'Pod') this.#feedback.progress(`Reading pods: ${count}`);
       }
       if (!fieldSelector) this.out.listings.push({ kind, namespace: namespace ?? '*', origin: { object: plural } });
@@ -172,7 +176,7 @@ export class LiveSource implements ClusterSource {
   ): Promise<void> {
     try {
       for await (const { items } of this.#api.pages<RawEvent>(pathOf('Event', namespace), { fieldSelector })) {
-        for (const event of items ?? []) {
+        for (const event of items) {
           const { kind = '', name = null, namespace: home } = event.involvedObject ?? {};
           const about = { kind, name, namespace: kind === 'Node' ? undefined : home };
           if (isWanted(about, event) && event.source?.component !== OWN_COMPONENT) this.#take('Event', event);

@@ -65,7 +65,7 @@ export class Reflector {
     const keys = new Set<string>();
     let version: string | undefined;
     for await (const { items, metadata } of this.#api.pages(this.#path, filter, this.#context.signal)) {
-      for (const item of items ?? []) keys.add(store.put(item));
+      for (const item of items) keys.add(store.put(item));
       // A list that expired midway goes on at a later version. Watching from the first one misses nothing.
       version ??= metadata?.resourceVersion;
     }

@@ -122,12 +122,20 @@ function readCondition({ type, status, reason, message, lastTransitionTime }: Fi
 }
 
 /** A pod passes these on its way to Ready, so once they are true they say nothing more. */
-const STEPS_TO_READY = new Set<unknown>(['PodReadyToStartContainers', 'Initialized', 'ContainersReady', 'PodScheduled']);
+const STEPS_TO_READY = new Set<unknown>([
+  'PodReadyToStartContainers',
+  'Initialized',
+  'ContainersReady',
+  'PodScheduled',
+]);
 
 function readConditions(value: unknown): Condition[] {
   const all = each(value, (condition) => condition);
   const isReady = all.some(({ type, status }) => type === 'Ready' && status === 'True');
-  return each(isReady ? all.filter(({ type, status }) => status !== 'True' || !STEPS_TO_READY.has(type)) : all, readCondition);
+  return each(
+    isReady ? all.filter(({ type, status }) => status !== 'True' || !STEPS_TO_READY.has(type)) : all,
+    readCondition,
+  );
 }
 
 function readMetadata(kind: string, metadata: Fields, status: Fields, origin: Origin): Resource {

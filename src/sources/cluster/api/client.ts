@@ -1,13 +1,13 @@
-import type { IncomingMessage } from 'node:http';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { ClusterOptions } from '../../options.ts';
 import { Credentials, type TimedAccess } from './credentials.ts';
 import { Deadline } from './deadline.ts';
 import { parseDuration } from './duration.ts';
-import { ApiError, errorOfReply, errorOfTransport, gistOf, hasStatus, type ApiStatus } from './errors.ts';
+import { ApiError, errorOfReply, errorOfTransport, hasStatus, type ApiStatus } from './errors.ts';
 import { loadTarget } from './kubeconfig.ts';
 import { createLimiter } from './limiter.ts';
 import { pathOf } from './paths.ts';
+import { continueTokenIn, parseJson, parsePage, type Page } from './replies.ts';
 import { readBody, readLines, send, type ApiRequest, type Query } from './transport.ts';
 
 /** The little that all objects share. Callers name the rest that they use. */
@@ -15,11 +15,6 @@ export interface ApiObject {
   apiVersion?: string;
   kind?: string;
   metadata: { name: string; namespace?: string; uid?: string; resourceVersion?: string; managedFields?: unknown };
-}
-
-export interface Page<T> {
-  items: T[] | null;
-  metadata?: { continue?: string; resourceVersion?: string };
 }
 
 export interface WatchEvent<T> {
@@ -38,7 +33,6 @@ export interface LogOptions extends Query {
 const DEFAULT_TIMEOUT_MS = 20_000;
 const MOST_IN_FLIGHT = 6;
 const PAGE_SIZE = 500;
-const CONTINUE = /^[^[]*"continue":"([\w=-]+)"/;
 const MOST_TRIES = { throttled: 6, failed: 3 };
 const LONGEST_WAIT_S = 10;
 const PASSING_CODES = new Set(['ECONNRESET', 'EPIPE', 'Z_BUF_ERROR', 'ERR_STREAM_PREMATURE_CLOSE']);
@@ -53,17 +47,6 @@ function retryDelay(error: ApiError, call: ApiRequest, tries: number, retryAfter
   }
   const isPassing = error.status >= 500 || PASSING_CODES.has(error.code ?? '');
   return isRead && isPassing && tries < MOST_TRIES.failed ? 200 * tries : undefined;
-}
-
-function parseJson<T>(text: string): T {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (typeof value === 'object' && value !== null) return value as T;
-  } catch {
-    // Described below.
-  }
-  const gist = text.startsWith('{') ? 'damaged JSON' : gistOf(text);
-  throw new ApiError(`the reply is not from Kubernetes: ${gist}`, { code: 'ENOTAPI' });
 }
 
 /** A cluster's API. Every request has a deadline, few are in flight, and failures are thrown as `ApiError`. */
@@ -95,15 +78,7 @@ export class ApiClient {
 
   /** Any request; resolves to the reply's text. */
   async text(call: ApiRequest): Promise<string> {
-    for (let tries = 1; ; tries++) {
-      const access = await this.credentials.current();
-      const { response, text, error } = await this.#limit(() => this.#attempt(access, call));
-      if (!error) return text;
-      if (error.status === 401 && this.credentials.reject(access) && tries === 1) continue;
-      const delay = retryDelay(error, call, tries, response?.headers['retry-after']);
-      if (delay === undefined) throw error;
-      await sleep(delay, undefined, { signal: call.signal }).catch(() => Promise.reject(error));
-    }
+    return String(await this.#body(call));
   }
 
   async json<T>(call: ApiRequest): Promise<T> {
@@ -142,21 +117,21 @@ export class ApiClient {
 
   /** A list, page by page. If it expires midway (410) it goes on from where the server says, or else starts again. */
   async *pages<T = ApiObject>(path: string, query: Query = {}, signal?: AbortSignal): AsyncGenerator<Page<T>> {
-    const ask = (token?: string): Promise<string> =>
-      this.text({ path, query: { limit: PAGE_SIZE, ...query, continue: token }, signal });
-    let ahead: { token: string; text: Promise<string> } | undefined;
-    // The next page is asked for before this one is parsed, so that the server and podcause work at the same time.
+    const ask = (token?: string): { token?: string; start: Promise<Buffer>; body: Promise<Buffer> } => {
+      let onStart: ApiRequest['onStart'];
+      const first = new Promise<Buffer>((resolve) => (onStart = resolve));
+      const body = this.#body({ path, query: { limit: PAGE_SIZE, ...query, continue: token }, signal, onStart });
+      return { token, body, start: Promise.race([first, body.catch(() => Buffer.alloc(0))]) };
+    };
+    let ahead: ReturnType<typeof ask> | undefined;
+    // The next page is asked for as this one begins, so that the server reads it while it still sends this one.
     const fetchPage = async (token?: string): Promise<Page<T>> => {
-      const asked = ahead && ahead.token === token ? ahead.text : ask(token);
-      ahead = undefined;
-      const text = await asked;
-      const next = CONTINUE.exec(text.slice(0, 4096))?.[1];
-      if (next && next !== token) {
-        ahead = { token: next, text: ask(next) };
-        ahead.text.catch(() => undefined);
-        await setImmediate();
-      }
-      return parseJson(text);
+      const asked = ahead && ahead.token === token ? ahead : ask(token);
+      const next = continueTokenIn(await asked.start);
+      ahead = next && next !== token ? ask(next) : undefined;
+      const body = await asked.body;
+      if (ahead) await setImmediate();
+      return parsePage(body);
     };
     let token: string | undefined;
     let expiries = 0;
@@ -167,9 +142,7 @@ export class ApiClient {
         return fetchPage(token);
       });
       const next = page.metadata?.continue;
-      if ((page.items !== null && !Array.isArray(page.items)) || (next && next === token)) {
-        throw new ApiError('the reply is not a list', { code: 'ENOTAPI' });
-      }
+      if (next && next === token) throw new ApiError('the reply is not a list', { code: 'ENOTAPI' });
       token = next;
       yield page;
     } while (token);
@@ -178,7 +151,7 @@ export class ApiClient {
   /** A whole list at once. For one that may be long, use `pages`. */
   async list<T = ApiObject>(path: string, query?: Query): Promise<T[]> {
     const items: T[] = [];
-    for await (const page of this.pages<T>(path, query)) items.push(...(page.items ?? []));
+    for await (const page of this.pages<T>(path, query)) items.push(...page.items);
     return items;
   }
 
@@ -195,7 +168,7 @@ export class ApiClient {
       const response = await send(this.server, access, call, deadline.signal);
       if (response.statusCode === 401) this.credentials.reject(access);
       if (response.statusCode !== 200) {
-        const error = errorOfReply(response.statusCode ?? 0, await readBody(response));
+        const error = errorOfReply(response.statusCode ?? 0, String(await readBody(response)));
         throw Object.assign(error, {
           retryAfter: Math.min(Number(response.headers['retry-after']) || 0, LONGEST_WAIT_S),
         });
@@ -220,19 +193,32 @@ export class ApiClient {
     this.credentials.close();
   }
 
+  async #body(call: ApiRequest): Promise<Buffer> {
+    for (let tries = 1; ; tries++) {
+      const access = await this.credentials.current();
+      const result = await this.#limit(() => this.#attempt(access, call));
+      if ('body' in result) return result.body;
+      const { error, retryAfter } = result;
+      if (error.status === 401 && this.credentials.reject(access) && tries === 1) continue;
+      const delay = retryDelay(error, call, tries, retryAfter);
+      if (delay === undefined) throw error;
+      await sleep(delay, undefined, { signal: call.signal }).catch(() => Promise.reject(error));
+    }
+  }
+
   async #attempt(
     access: TimedAccess,
     call: ApiRequest,
-  ): Promise<{ response?: IncomingMessage; text: string; error?: ApiError }> {
+  ): Promise<{ body: Buffer } | { error: ApiError; retryAfter?: string }> {
     const deadline = new Deadline(call.timeoutMs ?? this.timeoutMs, call.signal);
     try {
       const response = await send(this.server, access, call, deadline.signal);
-      this.#setClock(response.headers.date);
-      const text = await readBody(response);
-      const status = response.statusCode ?? 0;
-      return { response, text, error: status >= 300 ? errorOfReply(status, text) : undefined };
+      const { statusCode = 0, headers } = response;
+      this.#setClock(headers.date);
+      if (statusCode < 300) return { body: await readBody(response, call.onStart) };
+      return { error: errorOfReply(statusCode, String(await readBody(response))), retryAfter: headers['retry-after'] };
     } catch (error) {
-      return { text: '', error: deadline.failure() ?? errorOfTransport(error) };
+      return { error: deadline.failure() ?? errorOfTransport(error) };
     } finally {
       deadline.end();
     }

@@ -27,7 +27,7 @@ async function ask(url: string, access: Access, call: Omit<ApiRequest, 'path'> =
   const deadline = new Deadline(TIMEOUT_MS);
   try {
     const response = await send(url, access, { ...call, path: '' }, deadline.signal);
-    const text = await readBody(response);
+    const text = String(await readBody(response));
     const fields = (/^\s*\{/.test(text) ? JSON.parse(text) : Object.fromEntries(new URLSearchParams(text))) as Fields;
     return response.statusCode === 200 ? fields : { error: fields.error ?? `HTTP ${response.statusCode}` };
   } catch (error) {

@@ -25,6 +25,8 @@ export interface ApiRequest {
   timeoutMs?: number;
   /** Do not try again after a passing failure. */
   once?: boolean;
+  /** Gets the first bytes of a good reply, while the rest is on its way. */
+  onStart?: (start: Buffer) => void;
   signal?: AbortSignal;
 }
 
@@ -103,7 +105,7 @@ export async function send(
   }
 }
 
-export async function readBody(response: IncomingMessage): Promise<string> {
+export async function readBody(response: IncomingMessage, onStart?: ApiRequest['onStart']): Promise<Buffer> {
   const isZipped = response.headers['content-encoding'] === 'gzip';
   const stream: Readable = isZipped
     ? pipeline(response, createGunzip({ chunkSize: 2 ** 18 }), () => undefined)
@@ -111,11 +113,12 @@ export async function readBody(response: IncomingMessage): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream as AsyncIterable<Buffer>) {
+    if (size === 0) onStart?.(chunk);
     size += chunk.length;
     if (size > LARGEST_REPLY) throw new ApiError('the reply is larger than 256 MB', { code: 'ETOOBIG' });
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks, size).toString('utf8');
+  return Buffer.concat(chunks, size);
 }
 
 export async function* readLines(response: IncomingMessage): AsyncGenerator<string> {
