@@ -9,7 +9,7 @@ module.exports = {
     forbid(
       'evidence-comes-first',
       { path: core('evidence') },
-      { path: core('parse|messages|health|symptoms|observations|needs|causes|engine|render') },
+      { path: core('parse|series|messages|health|symptoms|observations|needs|causes|engine|render') },
     ),
     forbid('parsers-do-not-reason', { path: core('parse|net') }, { path: core('symptoms|causes|engine|render') }),
     forbid(
@@ -19,7 +19,7 @@ module.exports = {
     ),
     forbid(
       'health-and-symptoms-know-no-causes',
-      { path: core('health|symptoms|observations|changes|needs') },
+      { path: core('series|health|symptoms|observations|changes|needs') },
       { path: core('parse|causes|engine|render') },
     ),
     forbid('causes-read-only-evidence', { path: core('causes') }, { path: core('parse|engine|render') }),

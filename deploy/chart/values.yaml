@@ -17,7 +17,7 @@ namespaces: []
 selector: ''
 # json or text.
 output: json
-# The contents of a .podcause.yaml: ignore and signatures.
+# The contents of a .podcause.yaml: ignore, signatures and series.
 config: {}
 
 events:
@@ -51,6 +51,9 @@ debugAccess:
   createNamespace: true
   # It needs sh and chroot.
   image: busybox:1.37
+
+# Where it reads metrics: a URL, or NAMESPACE/SERVICE:PORT, which grants get on the proxy of that one port. Empty for none.
+prometheus: ''
 
 throttling:
   # Reads cAdvisor's CPU throttling counters. Grants get on nodes/proxy, which also lets its holder run commands in pods.

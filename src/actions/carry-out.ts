@@ -61,6 +61,12 @@ export async function carryOut(entry: Entry, session: Session, isNew = false): P
     const verdicts = await verify(watch, session.siteOf(entry), session);
     const texts = verdicts.map(({ text }) => `${text}.`);
     const failure = verdicts.find(({ state }) => state !== 'held');
+    if (!failure && watch.staysReady) {
+      return keep(entry, session, 'unverified', [
+        `? The change is made, and ${texts.join(' ')}`,
+        'It was ready before too, so only its metrics can show a cure: diagnose it again in two minutes.',
+      ]);
+    }
     if (!failure) return keep(entry, session, 'verified', [`✔ Cured: ${texts.join(' ')}`]);
     if (verdicts.some(({ state }) => state === 'held' || state === 'unseen')) {
       return keep(entry, session, 'unverified', [

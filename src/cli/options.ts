@@ -20,6 +20,10 @@ export function addClusterOptions(command: Command): Command {
     .option('--request-timeout <duration>', 'the limit for one request, as in 10s or 1m');
 }
 
+export function addMetricsOption(command: Command): Command {
+  return command.option('--prometheus <where>', 'where metrics come from: a URL, NAMESPACE/SERVICE:PORT, auto or off');
+}
+
 /** These match `NodeOptions`. */
 export function addNodeOptions(command: Command): Command {
   return command

@@ -85,10 +85,12 @@ export interface Finding {
   subject: Ref;
   node?: string;
   probe?: 'liveness' | 'readiness' | 'startup';
+  /** When its metrics show the trouble to have begun, in ISO 8601. */
+  began?: string;
   /** Worst hit first. */
   affected: Affected[];
-  /** `against` marks what counts against the cause. */
-  evidence: { text: string; source: string; against?: boolean }[];
+  /** `against` marks what counts against the cause. `query` is the PromQL behind a measurement. */
+  evidence: { text: string; source: string; against?: boolean; query?: string }[];
   /** Likeliest first. */
   alternatives: { cause: string; confidence: Confidence; reason: string }[];
   ruledOut: { cause: string; reason: string }[];
@@ -161,4 +163,6 @@ export interface ClusterOptions {
   kubeconfig?: string;
   as?: string;
   requestTimeout?: string;
+  /** Where metrics come from: a URL, `NAMESPACE/SERVICE:PORT`, `auto` or `off`. */
+  prometheus?: string;
 }

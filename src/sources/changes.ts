@@ -28,7 +28,7 @@ export async function readChanges(
   await readPaths(paths, found, feedback);
   if (paths.length === 0) {
     const read = (): Promise<string | undefined> =>
-      readCluster(named, { ...options, withHistory: true }, found, feedback);
+      readCluster(named, { ...options, withHistory: true, prometheus: 'off' }, found, feedback);
     namespace = await withAimedErrors(await aimOfCluster(options), read);
   }
   const list = listChanges(found, { named, namespace, selector: options.selector }, sinceSeconds);

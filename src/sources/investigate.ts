@@ -44,12 +44,20 @@ async function readAndDiagnose(
   const settings = await loadSettings(options.config);
   let namespace = options.allNamespaces ? undefined : options.namespace;
   await readPaths(paths, found, feedback);
+  if (paths.length > 0 && (options.prometheus ?? 'off') !== 'off')
+    found.addGap('metrics from --prometheus', 'it is asked only about a live cluster: add its saved answer as a file');
   if (paths.length === 0) {
     const { readCluster } = await import('./cluster/read-cluster.ts');
     try {
       // A node's static pods are rarely in the context's namespace, and their events say why they die.
       const isWide = options.localNode === true && named.length === 0 && !options.namespace;
-      const asked = await readCluster(named, isWide ? { ...options, allNamespaces: true } : options, found, feedback);
+      const asked = await readCluster(
+        named,
+        isWide ? { ...options, allNamespaces: true } : options,
+        found,
+        feedback,
+        settings.queries,
+      );
       if (!options.localNode) namespace = asked;
     } catch (error) {
       if (!options.localNode || !(error instanceof UserError)) throw error;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Aim } from '../core/evidence/aim.ts';
+import type { PrometheusAddress } from '../sources/cluster/metrics/address.ts';
 
 /** A source of intervals, in seconds. It never jumps, and a test can make it run fast. */
 export class Clock {
@@ -37,6 +38,8 @@ export interface Context extends Clocks {
   notice: (text: string) => void;
   /** Where the commands that it prints must aim. */
   aim: Aim;
+  /** Without it the watcher reads no metrics. */
+  prometheus?: PrometheusAddress;
 }
 
 export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);

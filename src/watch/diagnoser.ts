@@ -55,11 +55,17 @@ export class Diagnoser {
 
   async diagnose(namespaces: ReadonlySet<string>, settings: Settings): Promise<Diagnosis> {
     const { api, feeds } = this.#access;
-    const { aim, clock } = this.#context;
+    const { aim, clock, prometheus } = this.#context;
+    const metrics = { address: prometheus ?? 'off', queries: settings.queries } as const;
     const gathered = new AbortController();
-    const source = new MirrorSource(this.#access, clock.sleep(LOG_WAIT_S, gathered.signal));
+    const source = new MirrorSource(this.#access, clock.sleep(LOG_WAIT_S, gathered.signal), metrics);
     const { out } = source;
-    const scope = { ...this.#share, namespaces, areNamespacesNamed: this.#share.namespaces !== undefined };
+    const scope = {
+      ...this.#share,
+      namespaces,
+      areNamespacesNamed: this.#share.namespaces !== undefined,
+      isMeasured: metrics.address !== 'off',
+    };
     out.capturedAt = api.now();
     out.aim = aim;
     // The system's pods are always in view, so that what is said of a node does not depend on what else has changed.

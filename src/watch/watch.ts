@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { aimText, withAimedErrors } from '../core/commands/aim.ts';
 import { aimOfCluster, contextOf } from '../sources/aim.ts';
 import { connect } from '../sources/cluster/api/client.ts';
+import { parseAddress } from '../sources/cluster/metrics/address.ts';
 import { loadSettings } from '../sources/config-file.ts';
 import { Schedule } from './schedule.ts';
 import { Clock, type Clocks, type Context } from './context.ts';
@@ -83,7 +84,15 @@ export async function watch(given: WatchOptions, terminal: Terminal, clocks?: Cl
   const { print } = terminal;
   const notice = (text: string): void => terminal.notice(aimText(text, aim));
   const failed = new AbortController();
-  const context = { aim, clock, wireClock, notice, signal: AbortSignal.any([terminal.signal, failed.signal]) };
+  const prometheus = parseAddress(options.prometheus ?? 'off');
+  const context = {
+    aim,
+    prometheus,
+    clock,
+    wireClock,
+    notice,
+    signal: AbortSignal.any([terminal.signal, failed.signal]),
+  };
   setMaxListeners(0, context.signal);
   const parts = assemble(options, print, context);
   const { feeds, leadership, metrics, reporter } = parts;

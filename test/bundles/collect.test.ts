@@ -66,7 +66,7 @@ const causes = ({ findings }: Report) => findings.map(({ cause, confidence }) =>
 describe('podcause collect', () => {
   it('saves a run that gives the same findings and gaps, packed or unpacked', async () => {
     const { file, live } = await save([]);
-    expect([live.findings.length, live.gaps.length]).toEqual([3, 1]);
+    expect([live.findings.length, live.gaps.length]).toEqual([3, 2]);
     expect(withoutSources(await diagnose(file))).toEqual(withoutSources(live));
     const unpacked = folder({});
     await extract({ file, cwd: unpacked, strict: true });

@@ -313,7 +313,9 @@ describe('a bundle', () => {
   it("gives the findings of the live run for every cause's cases", async () => {
     let compared = 0;
     for (const input of CASE_INPUTS.filter((each) => typeof each === 'object')) {
-      const files = Object.values(input) as (string | { items?: object[] })[];
+      const files = Object.entries(input).map(([name, file]) =>
+        name === 'metrics.json' ? JSON.stringify(file) : file,
+      ) as (string | { items?: object[] })[];
       const objects = files.flatMap((file) => (typeof file === 'object' ? (file.items ?? file) : []));
       if (objects.length === 0) continue;
       const texts = files.filter((file) => typeof file === 'string');

@@ -14,7 +14,7 @@ import { apiFor, startWatcher } from '../watch/support/watcher.ts';
 const CHART = join(ROOT, 'deploy/chart');
 const EVERYTHING = [
   'replicas=2,namespaces={shop,billing},selector=team=a,events.enabled=true,webhook.secretName=slack,heal.enabled=true',
-  'heal.dryRun=true,debugAccess.enabled=true,throttling.enabled=true,config.version=1',
+  'heal.dryRun=true,debugAccess.enabled=true,throttling.enabled=true,config.version=1,prometheus=watch/prom:web',
   'metrics.serviceMonitor=true,metrics.prometheusRule=true,metrics.dashboard=true',
 ].join();
 
@@ -58,6 +58,8 @@ it.each([
     ['* get shops'],
   ],
   ['throttling.enabled=true', ['* get nodes/proxy']],
+  ['prometheus=watch/mimir:80/prometheus', ['watch get services/proxy']],
+  ['prometheus=http://prometheus.watch:9090', []],
   [
     'debugAccess.enabled=true',
     ['create pods', 'get pods', 'list pods', 'delete pods', 'get pods/log'].map((right) => `podcause-debug ${right}`),
@@ -75,6 +77,7 @@ it('has no rights on the workloads of other namespaces than those named', () => 
 it.each([
   ['debugAccess.enabled=true,debugAccess.namespace=ops', /a namespace of its own/],
   ['heal.enable=true', /enable/],
+  ['prometheus=auto', /prometheus/],
 ])('refuses %s', (values, message) => {
   expect(() => render(values)).toThrow(message);
 });

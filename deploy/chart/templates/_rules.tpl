@@ -49,3 +49,8 @@
 - {apiGroups: [""], resources: [pods], verbs: [create, get, list, delete]}
 - {apiGroups: [""], resources: [pods/log], verbs: [get]}
 {{- end }}
+
+{{/* The name of a proxy holds its port. */}}
+{{- define "podcause.rules.prometheus" }}
+- {apiGroups: [""], resources: [services/proxy], resourceNames: [{{ quote . }}], verbs: [get]}
+{{- end }}

@@ -45,6 +45,9 @@ spec:
             {{- with .Values.selector }}
             - {{ printf "--selector=%s" . | quote }}
             {{- end }}
+            {{- with .Values.prometheus }}
+            - {{ printf "--prometheus=%s" . | quote }}
+            {{- end }}
             {{- if .Values.config }}
             - --config=/etc/podcause/podcause.yaml
             {{- end }}

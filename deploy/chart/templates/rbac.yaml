@@ -15,3 +15,8 @@ metadata:
 {{- if and .Values.namespaces (not (has "default" .Values.namespaces)) }}
 {{- include "podcause.grant" (dict "root" . "name" "node-events" "namespace" "default" "rules" (include "podcause.rules.events" .)) }}
 {{- end }}
+
+{{- if and .Values.prometheus (not (contains "://" .Values.prometheus)) }}
+{{- $address := splitList "/" .Values.prometheus }}
+{{- include "podcause.grant" (dict "root" . "name" "prometheus" "namespace" (first $address) "rules" (include "podcause.rules.prometheus" (index $address 1))) }}
+{{- end }}

@@ -52,6 +52,8 @@ export const EntrySchema = z.object({
       holdSeconds: z.number(),
       waitSeconds: z.number(),
       deathsAllowed: z.number(),
+      /** The pods were ready all along, so their staying ready shows no cure. */
+      staysReady: z.optional(z.boolean()),
     }),
   ),
   /** What is left for the person to do once the change is in force. */

@@ -88,6 +88,7 @@ export async function planFix(action: Action, context: PlanContext, timeout?: nu
     waitSeconds: timeout ?? waitSeconds + startBudget,
     // A startup probe's kill comes late and settles the matter. Another death may be the tail of the old fault.
     deathsAllowed: startBudget > 0 ? 0 : 1,
+    ...(finding.staysReady && { staysReady: true }),
   };
   return {
     plan: { id, cause: finding.cause, summary: finding.summary, ...place, ...steps, watch },

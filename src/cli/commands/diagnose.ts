@@ -4,7 +4,14 @@ import { UserError } from '../../core/errors.ts';
 import { closestTo } from '../../core/text/closest.ts';
 import type { InvestigateOptions } from '../../sources/investigate.ts';
 import { runDiagnosis } from '../diagnosis.ts';
-import { addClusterOptions, addConfigOption, addExamples, addNodeOptions, addOutputOptions } from '../options.ts';
+import {
+  addClusterOptions,
+  addConfigOption,
+  addExamples,
+  addMetricsOption,
+  addNodeOptions,
+  addOutputOptions,
+} from '../options.ts';
 import type { OutputOptions } from '../output.ts';
 
 /** A word that names no file is most often a command, mistyped. */
@@ -19,7 +26,7 @@ function refuseMistypedCommand(word: string | undefined, program: Command): void
 
 export function addDiagnose(program: Command): void {
   program.argument('[target...]', 'a file, folder, archive, "-" or KIND/NAME (default: piped input, else the cluster)');
-  addConfigOption(addOutputOptions(addNodeOptions(addClusterOptions(program))));
+  addConfigOption(addOutputOptions(addNodeOptions(addMetricsOption(addClusterOptions(program)))));
   addExamples(program, [
     ['podcause -A', 'Everything that is failing in the cluster'],
     ['podcause deployment/web -n shop', 'One workload and what it depends on'],

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { UserError } from '../../core/errors.ts';
 import { DEFAULT_ADDRESS, type Address, type WatchOptions } from '../../watch/options.ts';
-import { addClusterOptions, addConfigOption, addExamples, addNodeOptions } from '../options.ts';
+import { addClusterOptions, addConfigOption, addExamples, addMetricsOption, addNodeOptions } from '../options.ts';
 
 const NEEDS_HEAL = ['dryRun', 'healPerWorkload', 'healPerCluster', 'healStopAt'];
 
@@ -57,7 +57,7 @@ export function addWatch(program: Command): void {
       '--lease <[namespace/]name>',
       'elect a leader through this Lease, and keep state in a ConfigMap of its name',
     );
-  addExamples(addConfigOption(addNodeOptions(addClusterOptions(command))), [
+  addExamples(addConfigOption(addNodeOptions(addMetricsOption(addClusterOptions(command)))), [
     ['podcause watch -A', 'Print each finding when it opens and when it resolves'],
     ['podcause watch -n shop,billing --events -o json', 'Two namespaces; kubectl describe pod shows the cause too'],
     ['podcause watch -A --heal --dry-run --node-access debug', 'See what healing would do'],

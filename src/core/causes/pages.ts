@@ -56,11 +56,13 @@ import cniNotReady from './network/cni-not-ready.md';
 import mtuMismatch from './network/mtu-mismatch.md';
 import nodeAddressChanged from './network/node-address-changed.md';
 import nodeKernelSetting from './network/node-kernel-setting.md';
+import nodeNetworkDegraded from './network/node-network-degraded.md';
 import nodeWrongInterface from './network/node-wrong-interface.md';
 import overlayChecksumOffload from './network/overlay-checksum-offload.md';
 import podCidrMismatch from './network/pod-cidr-mismatch.md';
 import podIpDuplicate from './network/pod-ip-duplicate.md';
 import podIpExhausted from './network/pod-ip-exhausted.md';
+import podNetworkDelay from './network/pod-network-delay.md';
 import podNetworkStale from './network/pod-network-stale.md';
 import portConflictInPod from './network/port-conflict-in-pod.md';
 import portEphemeralCollision from './network/port-ephemeral-collision.md';
@@ -83,6 +85,7 @@ import exitsImmediately from './process/exits-immediately.md';
 import fileLimitReached from './process/file-limit-reached.md';
 import libraryMissing from './process/library-missing.md';
 import lifecycleHookFails from './process/lifecycle-hook-fails.md';
+import memoryLeak from './process/memory-leak.md';
 import oomKilled from './process/oom-killed.md';
 import permissionDenied from './process/permission-denied.md';
 import readOnlyFilesystem from './process/read-only-filesystem.md';
@@ -193,11 +196,13 @@ export const PAGES = {
   'mtu-mismatch': mtuMismatch,
   'node-address-changed': nodeAddressChanged,
   'node-kernel-setting': nodeKernelSetting,
+  'node-network-degraded': nodeNetworkDegraded,
   'node-wrong-interface': nodeWrongInterface,
   'overlay-checksum-offload': overlayChecksumOffload,
   'pod-cidr-mismatch': podCidrMismatch,
   'pod-ip-duplicate': podIpDuplicate,
   'pod-ip-exhausted': podIpExhausted,
+  'pod-network-delay': podNetworkDelay,
   'pod-network-stale': podNetworkStale,
   'port-conflict-in-pod': portConflictInPod,
   'port-ephemeral-collision': portEphemeralCollision,
@@ -220,6 +225,7 @@ export const PAGES = {
   'file-limit-reached': fileLimitReached,
   'library-missing': libraryMissing,
   'lifecycle-hook-fails': lifecycleHookFails,
+  'memory-leak': memoryLeak,
   'oom-killed': oomKilled,
   'permission-denied': permissionDenied,
   'read-only-filesystem': readOnlyFilesystem,

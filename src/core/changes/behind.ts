@@ -88,8 +88,8 @@ export function changesAt(ref: Ref, onset: Onset | undefined, evidence: Evidence
 }
 
 export function changesBehind(failure: Failure, evidence: Evidence): Changes {
-  const { pod, recovered, latent } = failure;
-  if (recovered ?? latent) return { edits: [], ofNode: [] };
+  const { pod, recovered, latent, since } = failure;
+  if (recovered ?? (latent && since === undefined)) return { edits: [], ofNode: [] };
   const onset = onsetOf(failure, evidence);
   const rollout = rolloutBehind(failure, onset, evidence);
   if (!pod?.node) return { onset, rollout, edits: [], ofNode: [] };

@@ -22,11 +22,12 @@ function loopSeconds(restarts: number, lifetime: number): number {
   return (restarts + 1) * (lifetime + SLACK) + 10 * (2 ** doublings - 1) + 300 * (restarts - doublings);
 }
 
-export function onsetOf({ kind, pod, container, statements }: Failure, evidence: Evidence): Onset | undefined {
+export function onsetOf({ kind, pod, container, statements, since }: Failure, evidence: Evidence): Onset | undefined {
   const firstOf = (reason: RegExp): number[] =>
     statements.flatMap(({ event }) => (event?.type === 'Warning' && reason.test(event.reason) && event.firstAgo) || []);
   const at = (ago: number | undefined): Onset | undefined =>
     ago === undefined || !Number.isFinite(ago) ? undefined : { earliest: ago, latest: ago };
+  if (since !== undefined) return at(evidence.ago(since));
   if (kind === 'log-errors') return undefined;
   if (!pod) return at(Math.max(...firstOf(/./)));
   const age = ageOf(pod, evidence);

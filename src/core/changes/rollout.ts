@@ -5,7 +5,7 @@ import { cite } from '../evidence/origin.ts';
 import type { Pod } from '../evidence/pod.ts';
 import { refKey, type Ref } from '../evidence/resource.ts';
 import type { ChangedField } from '../promised.ts';
-import type { Failure } from '../symptoms/symptom.ts';
+import { staysReady, type Failure } from '../symptoms/symptom.ts';
 import { changeOf, type Change } from './change.ts';
 import { isJustBefore, NEWS, type Onset } from './onset.ts';
 import { isNodeSuspect, replicasOf, revisionKeyOf } from './replicas.ts';
@@ -102,7 +102,8 @@ export function rolloutBehind(failure: Failure, onset: Onset | undefined, eviden
   // A pod of another revision is left over, and kubectl refuses to undo a paused rollout.
   if (!comparison?.settings.length || (pod && !comparison.pods.has(pod)) || owner?.suspended) return undefined;
   // Some pods of a revision may fit, or be admitted, where the rest do not. Only a few Ready pods' logs are read.
-  if (comparison.isCleared && pod && kind !== 'unscheduled' && kind !== 'log-errors') return undefined;
+  if (comparison.isCleared && pod && kind !== 'unscheduled' && !staysReady(failure)) return undefined;
   const ago = comparison.change.secondsAgo ?? revisionsOf(workload, evidence)[0]?.record.age;
-  return comparison.isServing || ((ago ?? NEWS) < NEWS && isJustBefore(ago, onset)) ? comparison : undefined;
+  const isOnlyNewOne = comparison.isServing && failure.since === undefined;
+  return isOnlyNewOne || ((ago ?? NEWS) < NEWS && isJustBefore(ago, onset)) ? comparison : undefined;
 }

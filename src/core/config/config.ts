@@ -64,5 +64,9 @@ export function parseConfig(source: string, file: string, today: string): Settin
     const asText = labels && Object.fromEntries(Object.entries(labels).map(([key, value]) => [key, String(value)]));
     return expires && expires < today ? [] : { cause, namespace, labels: asText, reason, expires };
   });
-  return { silences, signatures: signatures.map(signatureRow) };
+  return {
+    silences,
+    signatures: signatures.map(signatureRow),
+    ...(result.data.series && { queries: result.data.series }),
+  };
 }

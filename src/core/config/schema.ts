@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { SERIES_UNITS } from '../evidence/series.ts';
 
 export const CONFIG_VERSION = 1;
 
@@ -35,15 +36,21 @@ const signature = z.strictObject(
   'must be a map with an id, a match and a summary',
 );
 
+const series = z.strictObject(
+  Object.fromEntries(Object.keys(SERIES_UNITS).map((name) => [name, z.optional(words('a PromQL query'))])),
+  'must be a map from names of series to queries',
+);
+
 export const configSchema = z.strictObject(
   {
     version: z.optional(z.literal(CONFIG_VERSION, `must be ${CONFIG_VERSION}; a higher one needs a newer podcause`)),
     ignore: z.nullish(z.array(silence, 'must be a list')),
     signatures: z.nullish(z.array(signature, 'must be a list')),
+    series: z.nullish(series),
   },
-  'must be a map with version, ignore and signatures',
+  'must be a map with version, ignore, signatures and series',
 );
 
 export type Signature = z.infer<typeof signature>;
 
-export const CONFIG_KEYS = [configSchema, silence, signature].flatMap(({ shape }) => Object.keys(shape));
+export const CONFIG_KEYS = [configSchema, silence, signature, series].flatMap(({ shape }) => Object.keys(shape));

@@ -11,6 +11,7 @@ import { uniqueBy } from '../evidence/group-by.ts';
 import { sameRef, type Ref } from '../evidence/resource.ts';
 import type { ChangedField } from '../promised.ts';
 import type { Symptom } from '../symptoms/symptom.ts';
+import { duration } from '../text/phrases.ts';
 import type { Judged } from './judge.ts';
 import type { Finding } from './report.ts';
 import { wayBack } from './way-back.ts';
@@ -100,6 +101,16 @@ function shortened(change: Change): Change {
     : change;
 }
 
+/** When the series left their course, set beside the last change before that. */
+function beginningAfter(changes: readonly Change[], { began, evidence }: Finding): Finding['evidence'] {
+  const delayOf = ({ time = '' }: Change): number => (Date.parse(began ?? '') - Date.parse(time)) / 1000;
+  const last = changes.findLast((change) => delayOf(change) >= 0);
+  const source = evidence.find(({ chart }) => chart?.since)?.source;
+  if (!last || !source) return [];
+  const { kind, name } = last.subject;
+  return [{ text: `It began ${duration(delayOf(last))} after the change of the ${kind} ${name}`, source }];
+}
+
 /** Adds what changed, what divides the failing replicas from the well, and the way back. */
 export function withChanges(
   finding: Finding,
@@ -125,7 +136,11 @@ export function withChanges(
   );
   return {
     ...finding,
-    evidence: [...finding.evidence, ...divisions.map(({ text, source }) => ({ text, source }))],
+    evidence: [
+      ...finding.evidence,
+      ...beginningAfter(changes, finding),
+      ...divisions.map(({ text, source }) => ({ text, source })),
+    ],
     ...(changes.length > 0 && { changes }),
     ...(divisions.length > 0 && { dividedBy: [...new Set(divisions.map(({ by }) => by))] }),
     ...(rollout && {

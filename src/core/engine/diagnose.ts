@@ -3,6 +3,7 @@ import type { Evidence } from '../evidence/evidence.ts';
 import type { Gap } from '../evidence/gap.ts';
 import { uniqueBy } from '../evidence/group-by.ts';
 import { sameRef } from '../evidence/resource.ts';
+import type { SeriesName } from '../evidence/series.ts';
 import type { Row } from '../messages/row.ts';
 import { failedChecks } from '../needs/pasted.ts';
 import { dataPlaneGaps } from '../net/data-planes.ts';
@@ -28,6 +29,8 @@ export interface Settings {
   /** Rows to look for beside the catalogue's. */
   signatures?: readonly Row[];
   silences?: readonly Silence[];
+  /** PromQL to ask in place of the standard queries. */
+  queries?: Partial<Record<SeriesName, string>>;
 }
 
 export interface DiagnoseOptions extends Settings {

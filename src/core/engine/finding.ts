@@ -37,10 +37,23 @@ function affectedBy({ lead, members }: Incident, evidence: Evidence): Affected[]
 function evidenceFor({ clues }: Judged): Finding['evidence'] {
   const shown = clues.flatMap((clue) =>
     clue.state === 'present' || (clue.state === 'absent' && clue.role === 'refutes')
-      ? [{ text: clue.text, source: clue.source, ...(clue.role === 'weakens' && { against: true }) }]
+      ? [
+          {
+            text: clue.text,
+            source: clue.source,
+            ...(clue.role === 'weakens' && { against: true }),
+            ...(clue.chart && { query: clue.query, chart: clue.chart }),
+          },
+        ]
       : [],
   );
   return uniqueBy(shown, ({ text }) => text);
+}
+
+/** When the series that speaks first for a cause left its usual course. */
+function beginningOf({ clues }: Judged): string | undefined {
+  const [since] = clues.flatMap((clue) => (clue.state === 'present' && clue.chart?.since) || []);
+  return since === undefined ? undefined : new Date(since).toISOString();
 }
 
 /** With no cause to offer, show what there is: the state, the latest warnings and the log's end. */
@@ -92,6 +105,7 @@ export function findingOf(incident: Incident, evidence: Evidence): Finding {
     subject,
     node: leader?.node ?? (subject.kind === 'Node' ? (subject.name ?? undefined) : sharedNode),
     probe: leader?.probe,
+    began: leader && beginningOf(leader),
     affected: affectedBy(incident, evidence),
     evidence: leader ? evidenceFor(leader) : rawEvidence(symptom),
     alternatives: rivals.slice(0, MOST_RIVALS).map((rival) => ({
@@ -114,6 +128,7 @@ export function findingOf(incident: Incident, evidence: Evidence): Finding {
 
     rankedBy: leader && rivals[0] && (ruleBetween(leader, rivals[0]) ?? 'nothing does: they are tied'),
     key: incident.key,
+    ...(symptom.kind === 'slow' && { staysReady: true }),
     exhibits: { ...exhibitsOf(symptom, evidence), ...leader?.exhibits },
   };
   return withOperator(withChanges(finding, leader, symptom, evidence), symptom, evidence);

@@ -1,6 +1,6 @@
 import type { Evidence } from '../evidence/evidence.ts';
 import { groupBy } from '../evidence/group-by.ts';
-import { refKey, type Ref } from '../evidence/resource.ts';
+import { refKey, sameRef, type Ref } from '../evidence/resource.ts';
 import { inScope } from '../symptoms/scope.ts';
 import type { Assessment } from './assess.ts';
 import { isGuess, LEVEL } from './judge.ts';
@@ -102,8 +102,11 @@ function adoptNameless(incidents: Incident[]): Incident[] {
 function leadOf(members: Assessment[], evidence: Evidence): Assessment {
   const concerns = inScope(evidence.scope, evidence);
   const asked = ({ symptom }: Assessment): number => Number(concerns(symptom));
+  // Every slow caller makes the same case, but the changes that matter are those of the workload at its root.
+  const isRoot = ({ symptom, standing: [leader] }: Assessment): number =>
+    Number(symptom.kind === 'slow' && !!leader && sameRef(evidence.workloadOf(symptom.subject), leader.locus));
   return members.reduce((a, b) =>
-    (strengthOf(b) - strengthOf(a) || asked(b) - asked(a) || bestFirst(a, b)) <= 0 ? a : b,
+    (strengthOf(b) - strengthOf(a) || asked(b) - asked(a) || bestFirst(a, b) || isRoot(b) - isRoot(a)) <= 0 ? a : b,
   );
 }
 

@@ -41,6 +41,7 @@ const BLOCKS_A_PROBE: readonly CauseId[] = ['firewall-blocks-probe', 'pod-networ
 const CUTS_A_PATH: readonly CauseId[] = [
   'overlay-checksum-offload',
   'mtu-mismatch',
+  'node-network-degraded',
   'node-wrong-interface',
   'firewall-blocks-traffic',
   'network-policy-blocks',
@@ -79,7 +80,7 @@ const EXPLAINED_BY: Partial<Record<CauseId, readonly CauseId[]>> = {
   'cni-not-ready': ['node-wrong-interface', ...CLOUD, 'pod-ip-exhausted', 'pod-cidr-mismatch', 'node-kernel-setting'],
   'admission-webhook-down': ['certificate-expired', 'certificate-untrusted', 'firewall-blocks-traffic'],
   'exits-immediately': ['lifecycle-hook-fails', 'cgroup-driver-mismatch', 'oom-killed', 'app-config-invalid'],
-  'oom-killed': ['node-memory-pressure', 'lifecycle-hook-fails'],
+  'oom-killed': ['memory-leak', 'node-memory-pressure', 'lifecycle-hook-fails'],
   'probe-timeout-too-tight': [...BLOCKS_A_PROBE, 'cpu-starved'],
   'probe-kills-slow-start': [...BLOCKS_A_PROBE, 'app-binds-loopback'],
   'app-hung': [...BLOCKS_A_PROBE, 'cpu-starved'],

@@ -1,6 +1,6 @@
 import type { Action } from '../causes/shared/action.ts';
 import type { Remedy } from '../causes/shared/cause.ts';
-import type { Exhibits } from '../causes/shared/exhibits.ts';
+import type { Chart, Exhibits } from '../causes/shared/exhibits.ts';
 import type * as Promised from '../promised.ts';
 
 export type { Affected, Confidence } from '../promised.ts';
@@ -14,7 +14,10 @@ export interface Rollout extends Promised.Rollout {
 
 /** A finding with what only podcause itself uses. */
 export interface Finding extends Promised.Finding {
+  evidence: (Promised.Finding['evidence'][number] & { chart?: Chart })[];
   fixes: Remedy[];
+  /** Only its series show the fault. */
+  staysReady?: true;
   rollout?: Rollout;
   /** Stays the same while the fault lasts. */
   key?: string;

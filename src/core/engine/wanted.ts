@@ -21,6 +21,7 @@ import { podSymptoms } from '../symptoms/pods.ts';
 import { inScope } from '../symptoms/scope.ts';
 import type { Failure } from '../symptoms/symptom.ts';
 import { assess } from './assess.ts';
+import { seriesWanted } from './wanted-series.ts';
 
 /** Together these bound the requests of one run, however much is failing. */
 const MOST = {
@@ -131,6 +132,7 @@ function withinBudget(needs: readonly Need[], evidence: Evidence): Need[] {
       MOST.histories,
       ({ about }) => refKey(about),
     ),
+    ...needs.filter((need) => need.need === 'series' && need.wanted),
     ...needs.filter(
       (need) =>
         need.need === 'log' &&
@@ -198,6 +200,7 @@ export function wantedNext(evidence: Evidence): { needs: Need[]; gaps: Gap[] } {
   const complaining = sampled.length > 0 ? podsIn(failingLogs(evidence).filter(inScope(evidence.scope, evidence))) : [];
   const pods = unique([...asked, ...podsIn(own), ...complaining]);
   const refused = controllerSymptoms(evidence).filter(inScope(evidence.scope, evidence)).slice(0, MOST.failingPods);
+  const servers = serversWanted(unique([...asked, ...complaining, ...podsIn(own.filter(hasRun))]), evidence);
   const needs: Need[] = [
     // A root may lie in the system's pods, or in a neighbour on the node.
     ...(pods.length + refused.length > 0 ? [{ need: 'list', kinds: 'pods', namespace: 'kube-system' } as const] : []),
@@ -213,7 +216,8 @@ export function wantedNext(evidence: Evidence): { needs: Need[]; gaps: Gap[] } {
     }),
     ...[...own, ...others].filter(hasRun).flatMap(({ pod, container }) => (pod ? logsFor(pod, container) : [])),
     ...[...asked, ...sampled].flatMap((pod) => logsFor(pod)),
-    ...serversWanted(unique([...asked, ...complaining, ...podsIn(own.filter(hasRun))]), evidence),
+    ...servers,
+    ...seriesWanted({ failures: own, complaining, asked, servers }, evidence),
   ];
   const gaps =
     unread > 0

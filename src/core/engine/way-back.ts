@@ -5,7 +5,7 @@ import type { Comparison } from '../changes/rollout.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { refOf } from '../evidence/resource.ts';
 import { inNamespace, target } from '../needs/needs.ts';
-import type { Symptom } from '../symptoms/symptom.ts';
+import { staysReady, type Symptom } from '../symptoms/symptom.ts';
 import { sh } from '../text/shell.ts';
 import type { Finding, Rollout } from './report.ts';
 
@@ -26,8 +26,7 @@ export function wayBack(comparison: Comparison, { cause }: Finding, symptom: Sym
   const manager = owner && managerOf(owner);
   // A server that refuses the data has left it as it was.
   const caution = cause === 'data-version-mismatch' ? undefined : migrationRisk(comparison, evidence);
-  // Ready pods would pass for cured, whatever their logs say.
-  const canVerify = symptom.kind !== 'log-errors';
+  const canVerify = !staysReady(symptom);
   return {
     revision: earlier?.number,
     stillReady: isServing,

@@ -5,7 +5,7 @@ import type { Pod } from './pod.ts';
 
 /** The time of capture; failing that, the latest moment that the evidence mentions, which is a lower bound. */
 export function estimateNow(
-  { capturedAt, events, logs, journals }: Collector,
+  { capturedAt, events, logs, journals, series }: Collector,
   pods: readonly Pod[],
   nodes: readonly Node[],
 ): number | undefined {
@@ -15,6 +15,7 @@ export function estimateNow(
     if (time !== undefined && time > latest) latest = time;
   };
   for (const { heartbeatAt } of nodes) see(heartbeatAt);
+  for (const { points } of series) see(points.at(-1)?.[0]);
   for (const event of events) see(event.lastAt);
   for (const { lines } of [...logs, ...journals]) see(lines.at(-1)?.time);
   for (const { createdAt, startedAt = createdAt, age = 0, containers } of pods) {

@@ -6,6 +6,7 @@ import type { Journal, Log } from './log.ts';
 import type { NodeFacts, Place } from './node-facts.ts';
 import type { Line, Sourced } from './origin.ts';
 import type { Ref } from './resource.ts';
+import type { Series } from './series.ts';
 
 /** What the user asked about. The root of a symptom in scope may lie anywhere. */
 export interface Scope {
@@ -18,6 +19,10 @@ export interface Scope {
   selector?: string;
   /** Also what has changed in workloads that are well. */
   withHistory?: boolean;
+  /** The user named a Prometheus, so the metrics of Ready pods are read in every namespace. */
+  isMeasured?: boolean;
+  /** The namespaces in which Prometheus sees something rise or run short, so that their Ready pods are measured. */
+  suspected?: readonly string[];
 }
 
 /** Whether the user asked about less than the whole cluster, so that Ready pods are looked at too. */
@@ -45,6 +50,7 @@ export class Collector {
   readonly logs: Log[] = [];
   readonly journals: Journal[] = [];
   readonly facts: PlacedFact[] = [];
+  readonly series: Series[] = [];
   /** Lines that no parser claimed: prose, and errors quoted without their command. */
   readonly loose: Line[] = [];
   /** Files that are not read for their format, and may hold a failure. */
@@ -71,7 +77,7 @@ export class Collector {
 
   /** Whether anything but loose lines was found. */
   get hasRecords(): boolean {
-    const { resources, listings, events, logs, journals, facts } = this;
-    return [resources, listings, events, logs, journals, facts].some((records) => records.length > 0);
+    const { resources, listings, events, logs, journals, facts, series } = this;
+    return [resources, listings, events, logs, journals, facts, series].some((records) => records.length > 0);
   }
 }

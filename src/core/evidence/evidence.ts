@@ -13,6 +13,7 @@ import type { Line } from './origin.ts';
 import { impliedDeployment } from './owners.ts';
 import type { Pod } from './pod.ts';
 import { refKey, refOf, sameNamespace, type Ref, type Resource } from './resource.ts';
+import type { Series } from './series.ts';
 
 const nameKey = ({ kind, name }: Ref): string => `${kind}/${name ?? ''}`;
 const compareRefs = (a: Ref, b: Ref): number => compareText(a.namespace, b.namespace) || compareText(a.name, b.name);
@@ -35,6 +36,7 @@ export class Evidence {
   readonly serverVersion: string | undefined;
   readonly events: readonly Event[];
   readonly logs: readonly Log[];
+  readonly series: readonly Series[];
   readonly loose: readonly Line[];
   readonly gaps: readonly Gap[];
   /** False when there are only loose lines. */
@@ -72,6 +74,7 @@ export class Evidence {
     this.#journals = [...found.journals].sort(compareOrigins);
     const facts = [...found.facts].sort((a, b) => compareOrigins(a.fact, b.fact));
     this.#facts = groupBy(facts, ({ name }) => name);
+    this.series = [...found.series].sort(compareOrigins);
     this.loose = [...found.loose].sort(compareOrigins);
     this.gaps = [...found.gaps].sort((a, b) => compareText(a.what, b.what));
   }

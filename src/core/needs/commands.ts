@@ -15,6 +15,7 @@ export const NODE_FACTS = {
   disks: 'df -h; df -i',
   'etcd-container': 'crictl logs --tail 100 "$(crictl ps -aq --name etcd | head -1)"',
   'kubelet-log': 'journalctl -u kubelet --since -15min --no-pager',
+  'link-health': 'ip -s link; tc -s qdisc',
   leases: 'grep -r . /var/lib/cni/networks; crictl pods || ctr -n k8s.io containers list',
 };
 

@@ -1,3 +1,4 @@
+import type { Evidence } from '../evidence/evidence.ts';
 import { groupBy } from '../evidence/group-by.ts';
 import { registryOf } from '../evidence/images.ts';
 import type { Pod } from '../evidence/pod.ts';
@@ -35,6 +36,8 @@ interface Kinds {
   'pod-sockets': InPod;
   exec: InPod & { argv: readonly string[] };
   throttling: Where & { about: Ref; pod?: Pod };
+  /** `wanted` is set where they can be fetched. */
+  series: { about: Ref; wanted?: SeriesWanted };
   'node-usage': Where;
   'secret-key': { about: Ref; key: string };
   access: { user: string; verb: string; resource: string; namespace?: string };
@@ -79,6 +82,17 @@ export interface Fetcher {
   addOwner(owner: Ref, apiVersion: string): Promise<void>;
   addLog(wanted: LogWanted): Promise<void>;
   addThrottling(node: string, pods: readonly Pod[]): Promise<void>;
+  addSeries(wanted: SeriesWanted): Promise<void>;
+}
+
+/** The metrics of some pods of one namespace, of their workloads and of their nodes. */
+export interface SeriesWanted {
+  pods: readonly Pod[];
+  /** Those that were named, or have an open question. */
+  suspects: readonly Pod[];
+  /** Some workloads, in any namespace, are left out as too many. */
+  isPartial: boolean;
+  evidence: Evidence;
 }
 
 export interface LogWanted {
@@ -196,6 +210,13 @@ export const NEEDS: { [K in keyof Kinds]: Definition<Kinds[K]> } = {
           ({ node }) => node,
         ),
       ].map(([node, pods]) => !!node && from.addThrottling(node, pods)),
+  },
+  series: {
+    command: ({ about }) =>
+      about.kind === 'Namespace'
+        ? sh`podcause -n ${about.name ?? 'NAMESPACE'}`
+        : sh`podcause ${target(about)} ${inNamespace(about)}`,
+    fetch: (needs, from) => needs.map(({ wanted }) => wanted && from.addSeries(wanted)),
   },
   'node-usage': {
     command: ({ node }) => sh`kubectl top node ${node ?? []}`,

@@ -15,6 +15,8 @@ export interface Hints extends Place {
 export interface Document extends Hints {
   name: string;
   text: string;
+  /** It is Prometheus's JSON. */
+  isSeries?: boolean;
   /** The number of the text's first line, when it is part of a file. */
   firstLine?: number;
 }

@@ -7,11 +7,13 @@ import { prefixedLogReader } from './kubectl/prefixed-logs.ts';
 import { nodeReaders } from './node/index.ts';
 import { objectReaders } from './objects/index.ts';
 import type { Block, Reader } from './reader.ts';
+import { seriesReader } from './series/reader.ts';
 
 // A log may hold anything, so a command or name that announces one is heeded first.
 const READERS: readonly Reader[] = [
   ...logReaders,
   ...firewallReaders,
+  seriesReader,
   ...objectReaders,
   ...kubectlReaders,
   ...nodeReaders,

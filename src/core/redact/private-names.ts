@@ -56,6 +56,8 @@ const wordsOf = (name: string): string[] => name.match(/[a-z]+/g) ?? [];
 /** Case and underscores do not hide a name: CART_DB_HOST holds cart-db. */
 export const normalName = (name: string): string => name.toLowerCase().replaceAll('_', '-');
 
+const NAMING_LABELS = ['workload', 'to_workload', 'pod', 'container', 'persistentvolumeclaim'];
+
 /** The names in some evidence that could tell whose cluster it is. */
 export class PrivateNames {
   readonly classes = new Map<string, NameClass>();
@@ -103,13 +105,19 @@ export class PrivateNames {
     for (const [, named, assigned] of text.matchAll(VARIABLE_IN_TEXT)) this.#addIdentifier(named ?? assigned);
   }
 
-  addEvidence({ resources, events, logs, journals, facts, loose }: Collector): void {
+  addEvidence({ resources, events, logs, journals, facts, series, loose }: Collector): void {
     for (const resource of resources) this.addRef(resource);
     for (const resource of resources) this.#addContents(resource);
     for (const { about } of [...events, ...logs]) this.addRef(about);
     for (const { container } of [...events, ...logs]) this.add(container);
     for (const { node } of [...events, ...journals, ...facts]) this.add(node, 'node');
     for (const fact of facts) this.#addFact(fact);
+    for (const { labels } of series) {
+      const { namespace, to_namespace, node, instance } = labels;
+      for (const name of [namespace, to_namespace]) if (name) this.addRef({ kind: 'Namespace', name });
+      for (const key of NAMING_LABELS) this.add(labels[key]);
+      this.add(node ?? (instance && /^[a-z]/.test(instance) ? instance.replace(/:\d+$/, '') : undefined), 'node');
+    }
     for (const { message } of events) this.addText(message);
     for (const lines of [loose, ...logs.map((log) => log.lines)]) for (const { text } of lines) this.addText(text);
   }

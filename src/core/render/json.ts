@@ -4,8 +4,18 @@ import type { Finding, Report } from '../engine/report.ts';
 export function publicFinding(finding: Finding): Finding {
   const fixes = finding.fixes.map(({ text, command, risk }) => ({ text, command, risk }));
   const rollout = finding.rollout && { ...finding.rollout, how: undefined, action: undefined };
+  const evidence = finding.evidence.map((item) => ({ ...item, chart: undefined }));
   return JSON.parse(
-    JSON.stringify({ ...finding, fixes, rollout, key: undefined, exhibits: undefined, rankedBy: undefined }),
+    JSON.stringify({
+      ...finding,
+      evidence,
+      fixes,
+      rollout,
+      key: undefined,
+      exhibits: undefined,
+      rankedBy: undefined,
+      staysReady: undefined,
+    }),
   ) as Finding;
 }
 

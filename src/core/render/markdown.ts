@@ -40,7 +40,7 @@ function findingParts(finding: Finding, mark: string, verbose: boolean): string[
   const cited = (against: boolean): string[] =>
     finding.evidence
       .filter((item) => (item.against ?? false) === against)
-      .map(({ text, source }) => `${escape(text)} (${code(source)})`);
+      .map(({ text, source, query }) => `${escape(text)} (${code(source)}${query ? `, ${code(query)}` : ''})`);
   const affects =
     finding.affected.length > 0 ? ` · affects ${escape(affectedList(finding, verbose ? Infinity : 8))}` : '';
   return [

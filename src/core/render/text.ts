@@ -4,6 +4,7 @@ import { fieldText } from '../changes/fields.ts';
 import type { Finding, Report } from '../engine/report.ts';
 import { plural } from '../text/phrases.ts';
 import { affectedList, allClear, fixHeading, undoLead, whereToRun } from './labels.ts';
+import { sparkline } from './sparkline.ts';
 import { wrap } from './wrap.ts';
 
 export interface TextOptions {
@@ -68,7 +69,12 @@ function writeFinding(page: Page, finding: Finding, mark: string): void {
   ] as const) {
     const items = finding.evidence.filter((item) => (item.against ?? false) === against);
     if (items.length > 0) page.heading(heading);
-    for (const { text, source } of items) page.paragraph('    ', text, source);
+    for (const { text, source, chart, query } of items) {
+      page.paragraph('    ', text, source);
+      const line = chart && sparkline(chart);
+      if (line) page.lines.push(`      ${line}`);
+      if (query) page.lines.push(`      ${paint.dim(query)}`);
+    }
   }
   if (finding.changes?.length) page.heading('What changed');
   for (const change of finding.changes ?? []) writeChange(page, change);

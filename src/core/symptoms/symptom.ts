@@ -32,6 +32,10 @@ export type SymptomKind =
   /** A Service or Ingress cannot deliver traffic. */
   | 'no-traffic'
   | 'claim-pending'
+  /** Series show that a workload or a node has become slow, or is short of CPU. Its pods may all be ready. */
+  | 'slow'
+  /** Series show that a container's memory, or a volume, is running out. */
+  | 'filling'
   /** A node, or one of its own services, is unwell. */
   | 'node-trouble'
   /** Lines quoted with no object that they could belong to. */
@@ -55,6 +59,8 @@ export interface Failure {
   quotes: readonly Line[];
   /** The output of checks that were aimed at this very object. */
   answers?: readonly Line[];
+  /** When its series show it to have begun, in epoch milliseconds. */
+  since?: number;
   /** It failed earlier and is fine now. */
   recovered?: boolean;
   /** Might be harmless, so it is reported only if some cause offers to explain it. */
@@ -74,6 +80,10 @@ export interface Symptom extends Failure {
   isKilledByProbe: boolean;
   changes: Changes;
 }
+
+/** Whether its pods pass for well, so that their being Ready clears nothing and shows no cure. */
+export const staysReady = ({ kind }: Failure): boolean =>
+  kind === 'log-errors' || kind === 'slow' || kind === 'filling';
 
 export type Detector = (evidence: Evidence) => Failure[];
 

@@ -13,7 +13,8 @@ const BUDGET_MS = 30_000;
 
 function keyOf(need: Need): string {
   const { command } = definitionOf(need.need);
-  return `${command(need)} ${'container' in need ? need.container : ''} ${'node' in need ? need.node : ''}`;
+  const pods = need.need === 'series' ? need.wanted?.pods.map(({ name }) => name).join() : '';
+  return `${command(need)} ${pods} ${'container' in need ? need.container : ''} ${'node' in need ? need.node : ''}`;
 }
 
 async function fetchAll(needs: readonly Need[], source: ClusterSource): Promise<void> {

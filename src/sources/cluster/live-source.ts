@@ -1,7 +1,7 @@
 import type { Collector } from '../../core/evidence/collector.ts';
 import type { Pod } from '../../core/evidence/pod.ts';
 import { refKey, type Ref, type Resource } from '../../core/evidence/resource.ts';
-import type { LogWanted } from '../../core/needs/needs.ts';
+import type { LogWanted, SeriesWanted } from '../../core/needs/needs.ts';
 import { readObject } from '../../core/parse/objects/object.ts';
 import { readDocument } from '../../core/parse/read.ts';
 import type { Document } from '../../core/parse/reader.ts';
@@ -14,6 +14,7 @@ import { apiVersionOf, pathOf, pluralOf, type ApiKind } from './api/paths.ts';
 import { addFailure } from './failures.ts';
 import { SUPPORTING_KINDS, type ListedKind } from './kinds.ts';
 import { eventQueries, isOwnEvent, OWN_COMPONENT, type EventQuery } from './live-events.ts';
+import type { MetricsReader } from './metrics/metrics-reader.ts';
 import { readOwner } from './owners.ts';
 import type { ClusterSource } from './source.ts';
 import { fetchLog, fetchThrottling } from './texts.ts';
@@ -33,6 +34,8 @@ const KUBELET_REQUESTS = 6;
 /** Reads from the API server. Each page becomes slim records at once, and is then dropped. */
 export class LiveSource implements ClusterSource {
   readonly out: Collector;
+  /** Without it no series is read. */
+  metrics?: MetricsReader;
   readonly #api: ApiClient;
   readonly #feedback: Feedback & { recorder?: Recorder };
   /** Missing for all. */
@@ -168,6 +171,10 @@ export class LiveSource implements ClusterSource {
 
   addThrottling(node: string, pods: readonly Pod[]): Promise<void> {
     return this.#askKubelet(node, 'CPU throttling counters', () => fetchThrottling(this.#api, node, pods));
+  }
+
+  async addSeries(wanted: SeriesWanted): Promise<void> {
+    await this.metrics?.read(wanted);
   }
 
   async #listEvents(

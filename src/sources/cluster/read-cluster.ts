@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors.ts';
-import type { Collector, Scope } from '../../core/evidence/collector.ts';
+import { isNarrow, type Collector, type Scope } from '../../core/evidence/collector.ts';
 import type { Ref } from '../../core/evidence/resource.ts';
 import { sh } from '../../core/text/shell.ts';
 import type { ClusterOptions, Feedback } from '../options.ts';
@@ -10,6 +10,8 @@ import { explainUnreachable } from './api/unreachable.ts';
 import { addDetails } from './details.ts';
 import { CLUSTER_KINDS, NAMESPACED_KINDS } from './kinds.ts';
 import { LiveSource } from './live-source.ts';
+import { parseAddress } from './metrics/address.ts';
+import { MetricsReader, type MetricsSettings } from './metrics/metrics-reader.ts';
 
 /** The first request: one small answer that shows whether the server can be reached at all. */
 export async function serverVersion(api: ApiClient): Promise<string | undefined> {
@@ -56,7 +58,9 @@ export async function readCluster(
   options: ClusterOptions & Pick<Scope, 'withHistory'>,
   out: Collector,
   feedback: Feedback,
+  queries?: MetricsSettings['queries'],
 ): Promise<string | undefined> {
+  const address = parseAddress(options.prometheus);
   const api = connect(options);
   const isAboutNodes = named.length > 0 && named.every(({ kind }) => kind === 'Node') && !options.namespace;
   const namespace = options.allNamespaces || isAboutNodes ? undefined : api.namespace;
@@ -73,10 +77,11 @@ export async function readCluster(
   if (namespace) assertExists({ kind: 'Namespace', name: namespace }, undefined, out);
   for (const ref of named) assertExists(ref, namespace, out);
   out.capturedAt = api.now();
-  await addDetails(
-    source,
-    { named, namespace, selector: options.selector, withHistory: options.withHistory },
-    feedback.progress,
-  );
+  source.metrics = new MetricsReader(api, { address, queries }, out, feedback.recorder);
+  const { selector, withHistory } = options;
+  const isMeasured = options.prometheus !== undefined && address !== 'off';
+  const scope = { named, namespace, selector, withHistory, isMeasured };
+  const suspected = options.prometheus === undefined && !isNarrow(scope) ? await source.metrics.screen() : [];
+  await addDetails(source, { ...scope, suspected }, feedback.progress);
   return namespace;
 }

@@ -30,12 +30,13 @@ export class FetchCache {
     key: string,
     fetch: (out: Collector) => Promise<void>,
     deadline: Promise<void>,
+    freshFor = FRESH_S.most,
   ): Promise<Collector | undefined> {
     const now = this.#clock.now();
     const entry = this.#entries.get(key) ?? { firstAt: now, fetchedAt: -Infinity, usedAt: now };
     this.#entries.set(key, entry);
     entry.usedAt = now;
-    if (now - entry.fetchedAt >= clamp((now - entry.firstAt) / 2, FRESH_S.least, FRESH_S.most)) {
+    if (now - entry.fetchedAt >= clamp((now - entry.firstAt) / 2, FRESH_S.least, freshFor)) {
       entry.fetching ??= this.#limit(() => this.#refresh(key, entry, fetch));
       await Promise.race([entry.fetching, deadline]);
     }

@@ -2,10 +2,11 @@ import { Collector } from '../../core/evidence/collector.ts';
 import type { AnyResource } from '../../core/evidence/kinds.ts';
 import type { Pod } from '../../core/evidence/pod.ts';
 import { refKey, sameRef, type Ref, type Resource } from '../../core/evidence/resource.ts';
-import type { LogWanted } from '../../core/needs/needs.ts';
+import type { LogWanted, SeriesWanted } from '../../core/needs/needs.ts';
 import type { ApiClient } from '../../sources/cluster/api/client.ts';
 import { isOwnEvent } from '../../sources/cluster/live-events.ts';
 import { LiveSource } from '../../sources/cluster/live-source.ts';
+import { MetricsReader, type MetricsSettings } from '../../sources/cluster/metrics/metrics-reader.ts';
 import type { ClusterSource } from '../../sources/cluster/source.ts';
 import { SILENT } from '../../sources/options.ts';
 import type { Feeds } from './feeds.ts';
@@ -19,11 +20,15 @@ export interface ClusterAccess {
   cache: FetchCache;
 }
 
+/** A series that ends long before the others says nothing of now, and its finding would resolve. */
+const SERIES_FRESH_S = 30;
+
 /** Adds the texts and facts of one collector to another. */
-export function addReadings({ logs, facts, journals, gaps }: Collector, out: Collector): void {
+export function addReadings({ logs, facts, journals, series, gaps }: Collector, out: Collector): void {
   for (const log of logs) out.logs.push(log);
   for (const fact of facts) out.facts.push(fact);
   for (const journal of journals) out.journals.push(journal);
+  for (const each of series) out.series.push(each);
   for (const { what, why } of gaps) out.addGap(what, why);
 }
 
@@ -33,8 +38,10 @@ export class MirrorSource implements ClusterSource {
   readonly #access: ClusterAccess;
   readonly #deadline: Promise<void>;
   readonly #added = new Set<string>();
+  readonly #metrics: MetricsSettings;
 
-  constructor(access: ClusterAccess, deadline: Promise<void>) {
+  constructor(access: ClusterAccess, deadline: Promise<void>, metrics: MetricsSettings = { address: 'off' }) {
+    this.#metrics = metrics;
     this.#access = access;
     this.#deadline = deadline;
   }
@@ -110,10 +117,26 @@ export class MirrorSource implements ClusterSource {
     return this.#fetch(`throttling ${runs}`, (live) => live.addThrottling(node, pods));
   }
 
-  async #fetch(key: string, ask: (live: LiveSource) => Promise<void>): Promise<void> {
+  async addSeries(wanted: SeriesWanted): Promise<void> {
+    const pods = wanted.pods.filter(({ uid }) => this.#metrics.address !== 'off' && this.#isNew(`series of ${uid}`));
+    if (pods.length === 0) return;
+    const runs = pods.map(({ uid, restarts }) => `${uid} ${restarts}`).join(' ');
+    await this.#fetch(
+      `series ${runs}`,
+      ({ out }) => new MetricsReader(this.#access.api, this.#metrics, out).read({ ...wanted, pods }),
+      SERIES_FRESH_S,
+    );
+  }
+
+  async #fetch(key: string, ask: (live: LiveSource) => Promise<void>, freshFor?: number): Promise<void> {
     if (!this.#isNew(key)) return;
     const { api, cache } = this.#access;
-    const found = await cache.get(key, (out) => ask(new LiveSource(api, undefined, out, SILENT)), this.#deadline);
+    const found = await cache.get(
+      key,
+      (out) => ask(new LiveSource(api, undefined, out, SILENT)),
+      this.#deadline,
+      freshFor,
+    );
     if (!found) return;
     for (const resource of found.resources) this.#add(resource);
     for (const event of found.events) this.out.events.push(event);

@@ -66,7 +66,7 @@ function findingsIn(
   question: Question,
 ): string {
   const all = Object.assign(new Collector(), { listings, capturedAt, serverVersion });
-  for (const records of ['resources', 'events', 'logs', 'journals', 'facts', 'loose'] as const) {
+  for (const records of ['resources', 'events', 'logs', 'journals', 'facts', 'series', 'loose'] as const) {
     Object.assign(all, { [records]: parts.flatMap((part): unknown[] => part[records]) });
   }
   const { findings, risks, recovered } = analyse(all, question);

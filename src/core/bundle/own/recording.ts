@@ -20,10 +20,19 @@ export interface BundleFile {
 
 const step = (name: string | null | undefined): string => (name ?? 'unknown').replace(/[^\w.-]+|^\.+/g, '_');
 
-function stemOf({ log, node }: Document): string {
+function stemOf({ log, node, isSeries }: Document): string {
+  if (isSeries) return 'metrics/series';
   if (!log) return `nodes/${step(node)}`;
   const { about, container, run } = log;
   return `logs/${step(about.namespace)}/${step(about.name)}/${step(container)}${run === 'previous' ? '.previous' : ''}`;
+}
+
+/** Replaces the names in Prometheus's JSON, and leaves its own words and numbers. */
+function hideSeries(json: string, change: (text: string) => string): string {
+  const isOwn = /^(?:\d+|status|resultType|__name__|quantile|probe_type|run)$/;
+  return JSON.stringify(JSON.parse(json), (key, value: unknown) =>
+    typeof value === 'string' && !isOwn.test(key) ? change(value) : value,
+  );
 }
 
 /** Keeps what a live run reads, and lays out as a bundle the part of it that a diagnosis uses. */
@@ -57,7 +66,7 @@ export class Recording {
     );
     const documents = entries.flatMap((entry) => ('document' in entry ? entry.document : []));
     const objects = entries.filter((entry) => 'json' in entry);
-    const texts = documents.filter(({ log }) => !log).map((document) => document.text);
+    const texts = documents.filter(({ log, isSeries }) => !log && !isSeries).map((document) => document.text);
     const standIns = redact ? createStandIns(found, texts) : undefined;
     const hide = <T>(value: T): T => standIns?.object(value) ?? value;
     const members: (SavedFile & BundleFile)[] = [];
@@ -70,13 +79,14 @@ export class Recording {
       });
     }
     const copies = new Map<string, number>();
-    for (const { text: content, node, netns, command, log } of documents) {
+    for (const { text: content, node, netns, command, log, isSeries } of documents) {
       const hints = { ...hide({ node, netns, command }), log: log && { ...hide(log), run: log.run } };
-      const stem = stemOf({ ...hints, name: '', text: '' });
+      const stem = stemOf({ ...hints, isSeries, name: '', text: '' });
       const copy = (copies.get(stem) ?? 0) + 1;
       copies.set(stem, copy);
-      const path = `${stem}${copy > 1 ? `.${copy}` : ''}.${log ? 'log' : 'txt'}`;
-      members.push({ path, ...hints, parts: [standIns?.text(content) ?? content] });
+      const path = `${stem}${copy > 1 ? `.${copy}` : ''}.${log ? 'log' : isSeries ? 'json' : 'txt'}`;
+      const hidden = isSeries && standIns ? hideSeries(content, standIns.text) : standIns?.text(content);
+      members.push({ path, ...hints, parts: [hidden ?? content] });
     }
     members.sort((a, b) => compareText(a.path, b.path));
     const manifest: Manifest = {

@@ -13,6 +13,7 @@ import { notes, seen, supports, unknown, weakens, type Seen } from '../shared/cl
 import { fromObservation } from '../shared/from-observation.ts';
 import { nameOf, whoFails } from '../shared/names.ts';
 import { backendOf, isUp } from './support/backends.ts';
+import { failingLookups } from './support/dns-series.ts';
 import { CONNECTING, failureOf } from './support/failures.ts';
 import { isWellKnownHost } from './support/names.ts';
 
@@ -118,6 +119,7 @@ export const dnsFailure: Cause = {
       clues: [
         supports(exists),
         supports(policy),
+        supports(silent && failingLookups(evidence)),
         supports(down && seen(`No pod of cluster DNS is ready`, down, 'status')),
         (isOutside ? notes : weakens)(
           isDoubtful && seen('A name that does not exist gets the same error', observation.line),

@@ -7,6 +7,7 @@ import { notes, proves, quoted, seen, supports, unknown, weakens } from '../shar
 import { unacceptedConnections } from '../shared/pod-sandbox.ts';
 import { failureFact } from '../shared/probe-target.ts';
 import { requestNeverConnected, timedRequests } from '../shared/timed-requests.ts';
+import { probeDurations } from './support/durations.ts';
 import { intermittence } from './support/history.ts';
 import { PROBED, probingOf } from './support/probing.ts';
 
@@ -30,6 +31,7 @@ export const appHung: Cause = {
     const cpu = container?.limits?.cpu;
     const queued = unacceptedConnections(symptom.pod, probing.port, evidence);
     const isReached = failure.connected === true || budget?.fit === 'outlived';
+    const passed = probeDurations(symptom, probing, evidence);
     const dump = sh`kubectl exec ${subject.name ?? 'POD'} ${inNamespace(subject)} -- kill -QUIT 1`;
     return {
       ...probing.base,
@@ -44,6 +46,7 @@ export const appHung: Cause = {
         (isReached && silent && isDirect(silent) ? proves : supports)(
           silent && quoted(silent.line, 'Given far longer, it still does not answer'),
         ),
+        (passed?.isClose ? weakens : notes)(passed?.fact),
         notes(probing.kill),
         weakens(intermittence(symptom, failure.probe, probe)),
         weakens(

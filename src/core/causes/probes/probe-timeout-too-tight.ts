@@ -2,6 +2,7 @@ import type { Evidence } from '../../evidence/evidence.ts';
 import { partOf } from '../../messages/classify.ts';
 import type { Question } from '../../needs/needs.ts';
 import { isDirect } from '../../observations/observation.ts';
+import { formatValue } from '../../series/units.ts';
 import type { Symptom } from '../../symptoms/symptom.ts';
 import type { ContainerPatch } from '../shared/action.ts';
 import type { Cause, Remedy } from '../shared/cause.ts';
@@ -9,6 +10,7 @@ import { hints, notes, proves, quoted, seen, supports, unknown, weakens, type Se
 import { patchRemedy } from '../shared/patch-remedy.ts';
 import { failureFact, probeTarget } from '../shared/probe-target.ts';
 import { requestNeverConnected, timedRequests } from '../shared/timed-requests.ts';
+import { probeDurations, type Durations } from './support/durations.ts';
 import {
   everyTimeoutEndedInKill,
   intermittence,
@@ -41,9 +43,13 @@ function answersAtTimes(symptom: Symptom, { failure, probe, budget }: Probing): 
   return seen('It is ready now, so it does answer at times', container, 'ready');
 }
 
-function loosen(symptom: Symptom, evidence: Evidence, { probe }: Probing, measured: number): Remedy {
+function loosen(symptom: Symptom, evidence: Evidence, { probe }: Probing, answered = 0, passed?: Durations): Remedy {
   const { container } = symptom;
-  const timeoutSeconds = Math.max(5, Math.ceil(Math.max(measured, probe?.timeout ?? 0) * 2));
+  // Probes that passed far within the timeout say nothing of how long the failed ones would have taken.
+  const slowest = passed?.isClose ? Math.max(passed.slowest, answered) : undefined;
+  const timeoutSeconds = slowest
+    ? Math.ceil(3 * slowest)
+    : Math.max(5, Math.ceil(Math.max(answered, probe?.timeout ?? 0) * 2));
   const initialDelaySeconds = Math.max(15, container?.liveness?.delay ?? 0);
   const lacksRequests = container?.requests !== undefined && !container.requests.cpu && !container.limits?.cpu;
   const requests = {
@@ -63,12 +69,12 @@ function loosen(symptom: Symptom, evidence: Evidence, { probe }: Probing, measur
     ...(lacksRequests && { resources: { requests } }),
   };
   const parts = [
-    `a ${timeoutSeconds} s timeout`,
+    `a ${timeoutSeconds} s timeout${slowest ? `, three times the measured ${formatValue(slowest, 'seconds')}` : ''}`,
     container?.liveness && `a ${initialDelaySeconds} s delay and more failures before a kill`,
     lacksRequests && `requests of ${Object.values(requests).join(' and ')}, so that it gets its share of a busy node`,
   ];
   return patchRemedy(symptom, evidence, {
-    text: `Starting values, to tune once it is stable: ${parts.filter(Boolean).join('; ')}.`,
+    text: `${slowest ? 'Give it' : 'Starting values, to tune once it is stable:'} ${parts.filter(Boolean).join('; ')}.`,
     patch,
     trial: true,
   });
@@ -90,6 +96,7 @@ export const probeTimeoutTooTight: Cause = {
     );
     const timeout = probe?.timeout ?? Number(partOf(failure.message, 'probe-timeout')?.values.seconds);
     const unconnected = requestNeverConnected(symptom);
+    const passed = probeDurations(symptom, probing, evidence);
     const isTight = timeout <= 2;
     const limit = timeout ? `${timeout} s timeout` : 'timeout';
     const isExec = probe?.handler === 'exec' || partOf(failure.message, 'probe-timeout')?.values.isExec !== undefined;
@@ -106,6 +113,7 @@ export const probeTimeoutTooTight: Cause = {
         (slow && isDirect(slow.observation) ? proves : supports)(
           slow && quoted(slow.observation.line, `It does answer, but slower than the ${limit}`),
         ),
+        (passed?.isClose ? supports : notes)(passed?.fact),
         supports(between),
         supports(!between && answersAtTimes(symptom, probing)),
         supports(
@@ -138,7 +146,7 @@ export const probeTimeoutTooTight: Cause = {
         weakens(unconnected),
         proves(unknown(unconnected ? undefined : timingQuestion(symptom, probing))),
       ],
-      fixes: [loosen(symptom, evidence, probing, slow?.seconds ?? 0)],
+      fixes: [loosen(symptom, evidence, probing, slow?.seconds, passed)],
     };
   },
 };

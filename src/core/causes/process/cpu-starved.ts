@@ -4,14 +4,13 @@ import type { CpuThrottling } from '../../evidence/node-facts.ts';
 import { formatCores, parseQuantity } from '../../evidence/quantity.ts';
 import type { Question } from '../../needs/needs.ts';
 import { observed } from '../../observations/observation.ts';
+import { HEAVY_THROTTLING } from '../../series/throttling.ts';
 import type { Symptom } from '../../symptoms/symptom.ts';
-import type { Cause, Remedy } from '../shared/cause.ts';
+import type { Cause } from '../shared/cause.ts';
 import { hints, notes, quoted, refutes, seen, supports, unknown, weakens, type Clue } from '../shared/clue.ts';
 import { whoFails, workloadOf } from '../shared/names.ts';
-import { patchRemedy } from '../shared/patch-remedy.ts';
+import { moreCpu } from './support/more-cpu.ts';
 
-/** Healthy containers with a limit are throttled in some periods too, above all while they start. */
-const HEAVY = 0.5;
 const LIGHT = 0.1;
 const FEWEST_PERIODS = 50;
 const TINY_LIMIT = 0.2;
@@ -63,15 +62,6 @@ function throttlingQuestion({ node, subject, pod }: Symptom): Question {
   };
 }
 
-function moreCpu(symptom: Symptom, evidence: Evidence, limit: number | undefined): Remedy {
-  const cpu = formatCores(limit === undefined ? 0.1 : Math.max(2 * limit, 0.5));
-  return patchRemedy(symptom, evidence, {
-    text: `${limit === undefined ? 'Request' : 'Raise the CPU limit to'} ${cpu}${limit === undefined ? ' of CPU' : ''}. That is a trial value: set it from measured use.`,
-    patch: { resources: limit === undefined ? { requests: { cpu } } : { limits: { cpu } } },
-    trial: true,
-  });
-}
-
 export const cpuStarved: Cause = {
   id: 'cpu-starved',
   explains: ['crashing', 'not-ready', 'fragment'],
@@ -85,7 +75,7 @@ export const cpuStarved: Cause = {
     const limit = parseQuantity(container?.limits?.cpu);
     const throttling = throttlingOf(symptom, evidence) ?? quotedThrottling(symptom);
     const share = throttling && throttling.throttledPeriods / throttling.periods;
-    const isHeavy = share !== undefined && share >= HEAVY;
+    const isHeavy = share !== undefined && share >= HEAVY_THROTTLING;
     const isTiny = limit !== undefined && limit <= TINY_LIMIT;
     const hasNoRequest =
       limit === undefined && (container?.requests ? !container.requests.cpu : pod?.qos === 'BestEffort');

@@ -16,6 +16,7 @@ import { whoFails, workloadOf } from '../shared/names.ts';
 import { patchRemedy } from '../shared/patch-remedy.ts';
 import { describeQuestion } from '../shared/questions.ts';
 import { exitOf } from './support/exit.ts';
+import { steadyMemory } from './support/measured-memory.ts';
 
 const MEBIBYTE = 1024 ** 2;
 
@@ -54,11 +55,18 @@ function raiseLimit(symptom: Symptom, evidence: Evidence): Remedy {
     };
   if (limit === undefined)
     return { text: 'Give it a memory request and limit above its real peak, or make it use less.', risk: 'disruptive' };
-  const memory = formatBytes(Math.max(2 * limit, 256 * MEBIBYTE));
+  const peak = steadyMemory(symptom, evidence)?.peak;
+  // The burst that killed it took at least all the room that there was.
+  const room = peak && Math.max(peak / 2, 3 * (limit - peak));
+  const memory = formatBytes(peak && room ? peak + room : Math.max(2 * limit, 256 * MEBIBYTE));
+  const basis =
+    peak && room
+      ? `That leaves ${formatBytes(room)} for bursts, above the ${formatBytes(peak)} that it was measured to hold.`
+      : `That is a trial value: a kill shows only that it needs more than ${container?.limits?.memory}.`;
   // A request equal to the limit is kept so, or the pod would lose its Guaranteed class.
   const requests = parseQuantity(container?.requests?.memory) === limit ? { requests: { memory } } : {};
   return patchRemedy({ ...symptom, container }, evidence, {
-    text: `Raise the memory limit to ${memory}. That is a trial value: a kill shows only that it needs more than ${container?.limits?.memory}.`,
+    text: `Raise the memory limit to ${memory}. ${basis}`,
     patch: { resources: { limits: { memory }, ...requests } },
     trial: true,
   });
@@ -124,7 +132,12 @@ function fromState(symptom: Symptom, evidence: Evidence): Hypothesis | undefined
       summary: limit
         ? `${who} is killed for passing its memory limit of ${limit}`
         : `${who} is killed for lack of memory`,
-      clues: [(limit ? proves : supports)(killed), notes(limitClue(symptom, container)), supports(unknown(check))],
+      clues: [
+        (limit ? proves : supports)(killed),
+        notes(limitClue(symptom, container)),
+        notes(steadyMemory(symptom, evidence)?.fact),
+        supports(unknown(check)),
+      ],
     };
   }
   // 137 is any SIGKILL. The runtime misses a kill that struck a child process, and makes up a 137 for a lost container.

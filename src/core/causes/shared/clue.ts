@@ -3,9 +3,21 @@ import { withoutFraming } from '../../logs/entry.ts';
 import type { Question } from '../../needs/needs.ts';
 import type { Failure } from '../../symptoms/symptom.ts';
 import { excerpt } from '../../text/phrases.ts';
+import type { Chart } from './exhibits.ts';
+
+/** What a clue that rests on a series adds. */
+export interface Measurement {
+  query?: string;
+  chart?: Chart;
+}
 
 export type Seen =
-  | { state: 'present' | 'absent'; text: string; source: string; /** The failure ended on it. */ isDirect?: boolean }
+  | ({
+      state: 'present' | 'absent';
+      text: string;
+      source: string;
+      /** The failure ended on it. */ isDirect?: boolean;
+    } & Measurement)
   | { state: 'unknown'; question?: Question };
 
 export type Clue = Seen & { role: 'requires' | 'proves' | 'supports' | 'hints' | 'weakens' | 'refutes' | 'notes' };

@@ -1,3 +1,15 @@
+import type { Point, Unit } from '../../evidence/series.ts';
+
+/** The series behind one line of evidence. */
+export interface Chart {
+  unit: Unit;
+  points: readonly Point[];
+  /** When the trouble began, in epoch milliseconds. */
+  since?: number;
+  /** The value that it must stay below. */
+  limit?: number;
+}
+
 export interface Moment {
   kind: 'change' | 'reboot' | 'start' | 'probe-failure' | 'kill' | 'exit' | 'warning';
   label: string;

@@ -7,6 +7,7 @@ import { pvcNoVolume } from './pvc-no-volume.ts';
 import { pvcSelectorMismatch } from './pvc-selector-mismatch.ts';
 import { pvcStorageClassMismatch } from './pvc-storage-class-mismatch.ts';
 import { statedOfClaim } from './stated-of-claim.ts';
+import { volumeFilling } from './volume-filling.ts';
 import { volumeFull } from './volume-full.ts';
 import { volumeMountFailed } from './volume-mount-failed.ts';
 import { volumeMultiAttach } from './volume-multi-attach.ts';
@@ -21,6 +22,7 @@ export const storageCauses: Cause[] = [
   pvcSelectorMismatch,
   pvcStorageClassMismatch,
   ...statedOfClaim,
+  volumeFilling,
   volumeFull,
   volumeMountFailed,
   volumeMultiAttach,

@@ -2,14 +2,13 @@ import { CLAIM } from '../../evidence/claims.ts';
 import type { Evidence } from '../../evidence/evidence.ts';
 import type { Mount, Volume } from '../../evidence/pod.ts';
 import { pathIn } from '../../logs/paths.ts';
-import { inNamespace } from '../../needs/needs.ts';
 import { observed, type Observation } from '../../observations/observation.ts';
 import type { Symptom } from '../../symptoms/symptom.ts';
-import { sh } from '../../text/shell.ts';
 import type { Cause } from '../shared/cause.ts';
 import { notes, proves, seen, supports, unknown, weakens, type Seen } from '../shared/clue.ts';
 import { inItsWords, weighed } from '../shared/from-observation.ts';
 import { nameOf, workloadOf } from '../shared/names.ts';
+import { enlarge } from './support/enlarge.ts';
 
 /** The volume under the path in the line; failing that, the one claim that the container writes to. */
 function volumeWritten(
@@ -70,7 +69,6 @@ export const volumeFull: Cause = {
       ? `${written.volume.claim ? `The claim ${written.volume.claim}` : `The volume ${written.volume.name}`} of ${name}`
       : `The volume that ${name} writes to`;
     const hasNoVolume = pod?.volumes?.every(({ config, type }) => Boolean(config?.length) || type === 'projected');
-    const growth = JSON.stringify({ spec: { resources: { requests: { storage: 'SIZE' } } } });
     return {
       summary: `${place} has no space left`,
       locus,
@@ -103,14 +101,7 @@ export const volumeFull: Cause = {
           }),
         ),
       ],
-      fixes: [
-        {
-          text: 'Enlarge the volume, if its class allows expansion, or delete data that is not needed.',
-          command:
-            written?.volume.claim && sh`kubectl patch pvc ${written.volume.claim} ${inNamespace(subject)} -p ${growth}`,
-          risk: 'disruptive',
-        },
-      ],
+      fixes: [enlarge(written?.volume.claim, subject)],
     };
   },
 };

@@ -7,6 +7,7 @@ import { Budget } from './budget.tsx';
 import { CheckView, Cited, CommandLine } from './cited.tsx';
 import { Fallout } from './fallout.tsx';
 import { PacketPath } from './packet-path.tsx';
+import { SeriesChart } from './series-chart.tsx';
 import { Timeline } from './timeline.tsx';
 
 function Part({ title, items }: { title: string; items: ComponentChildren[] }): JSX.Element | null {
@@ -46,7 +47,13 @@ export function FindingCard({ finding }: { finding: Finding }): JSX.Element {
   const cited = (against: boolean): JSX.Element[] =>
     evidence
       .filter((item) => (item.against ?? false) === against)
-      .map(({ text, source }) => <Cited text={text} source={source} />);
+      .map(({ text, source, chart, query }) => (
+        <>
+          <Cited text={text} source={source} />
+          {chart && <SeriesChart chart={chart} label={text} changes={finding.changes ?? []} />}
+          {query && <code class="query">{query}</code>}
+        </>
+      ));
   return (
     <article class={`finding ${finding.confidence}`}>
       <Verdict cause={finding.cause} confidence={finding.confidence} />

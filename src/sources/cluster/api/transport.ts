@@ -27,6 +27,8 @@ export interface ApiRequest {
   once?: boolean;
   /** Gets the first bytes of a good reply, while the rest is on its way. */
   onStart?: (start: Buffer) => void;
+  /** Follow no redirect: what answers is not the API server, and must not steer its credentials. */
+  staysPut?: boolean;
   signal?: AbortSignal;
 }
 
@@ -91,7 +93,7 @@ export async function send(
   }
   let response = await sendTo(url, access, call, signal);
   for (let count = 1; ; count++) {
-    const next = redirectOf(response, url, call);
+    const next = call.staysPut ? undefined : redirectOf(response, url, call);
     if (!next) return response;
     response.destroy();
     const refusal = (why: string): ApiError =>
