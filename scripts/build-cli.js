@@ -55,8 +55,9 @@ export async function buildCli() {
     outfile: 'dist/cli.js',
     define: { FIRST_PART: JSON.stringify(basename(firstPart, '.js')) },
   });
+  await build({ ...COMMON_JS, entryPoints: ['src/cli/kubectl-complete.ts'], outdir: 'dist', logLevel: 'error' });
   writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
-  chmodSync('dist/cli.js', 0o755);
+  for (const file of ['dist/cli.js', 'dist/kubectl-complete.js']) chmodSync(file, 0o755);
   fillCodeCache();
   return metafile;
 }

@@ -18,6 +18,7 @@ export function buildLibrary() {
     entryPoints: ['src/index.ts'],
     outfile: 'dist/index.mjs',
     format: 'esm',
+    metafile: true,
     minifyWhitespace: true,
     lineLimit: 200,
     // Bundled CommonJS libraries call require for Node's own modules.

@@ -23,6 +23,7 @@ async function script(entry, define) {
 
 const hashOf = (text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
+/** Returns the files that it bundled. */
 export async function buildPage() {
   const worker = await script('src/web/worker.ts');
   const page = await script('src/web/main.tsx', { WORKER_SOURCE: JSON.stringify(worker.text) });
@@ -32,7 +33,8 @@ export async function buildPage() {
   const { code: styles } = await transform(sheets.join(''), { loader: 'css', minify: true });
   // The xz decoder is WebAssembly.
   const policy = `default-src 'none'; script-src ${hashOf(code)} 'wasm-unsafe-eval'; style-src ${hashOf(styles)}; worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'`;
-  const notices = noticesFor([...worker.inputs, ...page.inputs]).replace(/-{2,}/g, '-');
+  const inputs = [...worker.inputs, ...page.inputs];
+  const notices = noticesFor(inputs).replace(/-{2,}/g, '-');
   writeFileSync(
     'dist/podcause.html',
     `<!doctype html>
@@ -55,4 +57,5 @@ ${notices}
 -->
 `,
   );
+  return inputs;
 }

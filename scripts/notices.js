@@ -9,8 +9,11 @@ function noticeOf(folder) {
   return `== ${name} ${version} ==\n\n${texts.join('\n\n') || fallback}\n`;
 }
 
-/** The licences of podcause and of the libraries that these bundled files belong to. */
-export function noticesFor(inputs) {
+/** The folders of the libraries that these bundled files belong to. */
+export function librariesOf(inputs) {
   const folders = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
-  return ['.', ...[...new Set(folders)].sort()].map(noticeOf).join('\n');
+  return [...new Set(folders)].sort();
 }
+
+/** The licences of podcause and of those libraries. */
+export const noticesFor = (inputs) => ['.', ...librariesOf(inputs)].map(noticeOf).join('\n');

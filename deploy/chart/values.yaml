@@ -78,6 +78,8 @@ resources:
 
 env: []
 podAnnotations: {}
+# Added to runAsNonRoot and the default seccomp profile. With no runAsUser, the platform or the image chooses.
+podSecurityContext: {}
 priorityClassName: ''
 nodeSelector: {}
 tolerations: []

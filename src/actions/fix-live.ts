@@ -53,7 +53,10 @@ export async function fixLive(
     context: api.context,
     server: api.server,
     kubeconfig: kubeconfigPath(options),
+    cluster: options.cluster,
+    user: options.user,
     as: options.as,
+    asGroup: options.asGroup,
   };
   let mask = (text: string): string => text;
   const diagnose = async (): Promise<Diagnosis> => {

@@ -1,4 +1,4 @@
-import { ApiError } from '../sources/cluster/api/errors.ts';
+import { ApiError, hasStatus } from '../sources/cluster/api/errors.ts';
 import { getObject, objectPath, type Api, type LivePod } from './api.ts';
 import { jobObjection } from './job-guard.ts';
 
@@ -40,11 +40,17 @@ export async function replacePod(
     if (refusal) return refusal;
     const danger = await jobObjection(api, pod, namespace, siblingsBefore);
     if (danger) return refuse(danger.reason, danger.why);
-    await api.post(`${objectPath(ref)}/eviction`, {
-      apiVersion: 'policy/v1',
-      kind: 'Eviction',
-      metadata: { name, namespace },
-      deleteOptions: { preconditions: { uid }, ...(dryRun && { dryRun: ['All'] }) },
+    const evict = (apiVersion: string): Promise<unknown> =>
+      api.post(`${objectPath(ref)}/eviction`, {
+        apiVersion,
+        kind: 'Eviction',
+        metadata: { name, namespace },
+        deleteOptions: { preconditions: { uid }, ...(dryRun && { dryRun: ['All'] }) },
+      });
+    // Before 1.22 the server cannot read the first.
+    await evict('policy/v1').catch((error: unknown) => {
+      if (!hasStatus(error, 400)) throw error;
+      return evict('policy/v1beta1');
     });
     return { replaced: true };
   } catch (error) {

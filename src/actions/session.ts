@@ -27,7 +27,7 @@ export interface Session extends Dialogue {
 export function describePlace({ cluster, node }: Place): string {
   const how = { local: 'this machine', ssh: 'over ssh', debug: 'through a debug pod' };
   const parts = [
-    cluster && `context ${cluster.context} (${cluster.server})`,
+    cluster && `${cluster.cluster ? `cluster ${cluster.cluster}` : `context ${cluster.context}`} (${cluster.server})`,
     node && `node ${node.name} (${how[node.access]})`,
   ];
   return parts.filter(Boolean).join(', ');

@@ -31,23 +31,26 @@ export class Sites {
     for (const close of this.#closers.splice(0)) await close();
   }
 
-  #optionsFor({ cluster }: Place): ClusterOptions {
+  #optionsFor({ cluster: recorded }: Place): ClusterOptions {
+    // What refines a context or a user is recorded for that one alone.
+    const { context = recorded?.context, kubeconfig = recorded?.kubeconfig, as = recorded?.as } = this.options;
+    const ofContext = context === recorded?.context ? recorded : undefined;
     const {
-      context = cluster?.context,
-      kubeconfig = cluster?.kubeconfig,
-      as = cluster?.as,
+      cluster = ofContext?.cluster,
+      user = ofContext?.user,
+      asGroup = as === recorded?.as ? recorded?.asGroup : undefined,
       requestTimeout,
     } = this.options;
-    return { context, kubeconfig, as, requestTimeout };
+    return { context, kubeconfig, cluster, user, as, asGroup, requestTimeout };
   }
 
   async #connect(place: Place): Promise<Api> {
     if (!place.cluster) throw new UserError('No cluster is configured.');
-    const api = (await import('../sources/cluster/api/client.ts')).connect(this.#optionsFor(place));
+    const options = this.#optionsFor(place);
+    const api = (await import('../sources/cluster/api/client.ts')).connect(options);
     if (api.server !== place.cluster.server) {
-      throw new UserError(
-        `The change was made on ${place.cluster.server}, but the context ${api.context} leads to ${api.server}.`,
-      );
+      const chosen = options.cluster ? `cluster ${options.cluster}` : `context ${api.context}`;
+      throw new UserError(`The change was made on ${place.cluster.server}, but the ${chosen} leads to ${api.server}.`);
     }
     return api;
   }

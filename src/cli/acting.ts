@@ -8,6 +8,7 @@ import { stripControls } from '../core/redact/sanitise.ts';
 import { maskSecrets } from '../core/redact/secrets.ts';
 import { wrap } from '../core/render/wrap.ts';
 import type { ClusterOptions, Feedback } from '../sources/options.ts';
+import { displays, isPrompting, type Display } from '../sources/prompts.ts';
 import { print, textOptions, warn } from './terminal.ts';
 
 const clean = (text: string): string => maskSecrets(stripControls(text));
@@ -18,12 +19,16 @@ let lastWritten = performance.now();
 /** One line that is written over. A log gets it only after a long silence. */
 function progress(text: string): void {
   const { stderr } = process;
+  if (isPrompting()) return;
   if (stderr.isTTY) stderr.write(`\r\u001b[K${clean(text).slice(0, (stderr.columns || 80) - 1)}`);
   else if (text === '' || performance.now() - lastWritten > QUIET_MS) {
     lastWritten = performance.now();
     if (text !== '') stderr.write(`  ${clean(text)}\n`);
   }
 }
+
+/** The next status draws it again. */
+const progressLine: Display = { pause: () => process.stderr.isTTY && progress(''), resume: () => undefined };
 
 const noticed = new Set<string>();
 
@@ -78,9 +83,11 @@ export async function withSession<T>(
     now: () => performance.now() / 1000,
     siteOf: sites.of,
   };
+  displays.add(progressLine);
   try {
     return await withAimedErrors(aim, () => work(session, feedback));
   } finally {
+    displays.delete(progressLine);
     progress('');
     await sites.close();
   }

@@ -96,3 +96,27 @@ export type Shell = 'bash' | 'zsh' | 'fish';
 export function completionScript(shell: Shell, program: Command): string {
   return { bash, zsh, fish }[shell](grammarsOf(program));
 }
+
+/** The last line of an answer to kubectl, in Cobra's numbers: whether the shell may offer files if nothing fits. */
+const DIRECTIVE = { files: ':0', noFiles: ':4' };
+
+/** What may stand for the last of the words after `kubectl podcause`, a line each. */
+export function completeForKubectl(typed: string[], program: Command): string {
+  const [current = '', previous = ''] = typed.toReversed();
+  const grammars = grammarsOf(program);
+  const grammar = grammars.find(({ name }) => typed.length > 1 && name === typed[0]) ?? grammars.at(-1);
+  const { name = '', options = [], words = [] } = grammar ?? {};
+  const answer = (offers: readonly string[], start: string, mayBeFile: boolean): string =>
+    [...offers.filter((offer) => offer.startsWith(start)), mayBeFile ? DIRECTIVE.files : DIRECTIVE.noFiles, ''].join(
+      '\n',
+    );
+  const [flag = '', start = ''] = /^(-[^=]+)=(.*)/.exec(current)?.slice(1) ?? [previous, current];
+  const valued = options.find((option) => option.required && flagsOf(option).includes(flag));
+  if (valued) return answer(valued.argChoices ?? [], start, valued.flags.includes('<file>'));
+  if (current.startsWith('-')) {
+    const flags = options.flatMap((option) => flagsOf(option).map((one) => `${one}\t${option.description}`));
+    return answer(flags, current, false);
+  }
+  // A command comes first or not at all.
+  return answer(name || typed.length <= 1 ? words : [], current, !name || words.length === 0);
+}

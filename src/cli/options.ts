@@ -8,6 +8,8 @@ export function addOutputOptions(command: Command): Command {
     .option('--verbose', 'also show what was ruled out, what recovered and every gap');
 }
 
+const addGroup = (group: string, earlier: string[] = []): string[] => [...earlier, group];
+
 /** These match `ClusterOptions`. */
 export function addClusterOptions(command: Command): Command {
   return command
@@ -16,7 +18,10 @@ export function addClusterOptions(command: Command): Command {
     .option('-l, --selector <labels>', 'only pods with these labels')
     .option('--context <name>', 'the kubeconfig context')
     .option('--kubeconfig <file>', 'the kubeconfig file')
+    .option('--cluster <name>', "the kubeconfig cluster (default: the context's)")
+    .option('--user <name>', "the kubeconfig user (default: the context's)")
     .option('--as <user>', 'the user to impersonate')
+    .option('--as-group <group>', 'a group to impersonate; may be repeated', addGroup)
     .option('--request-timeout <duration>', 'the limit for one request, as in 10s or 1m');
 }
 

@@ -12,6 +12,7 @@ import { addReservePorts } from './commands/reserve-ports.ts';
 import { addTrace } from './commands/trace.ts';
 import { addWatch } from './commands/watch.ts';
 import { addWeb } from './commands/web.ts';
+import { print } from './terminal.ts';
 
 export function createProgram(): Command {
   const program = new Command('podcause')
@@ -38,6 +39,10 @@ export function createProgram(): Command {
 }
 
 export async function runProgram(): Promise<void> {
+  // The words of a half-typed line are not for the parser.
+  const [first, ...words] = process.argv.slice(2);
+  if (first === '__complete')
+    return print((await import('./completion.ts')).completeForKubectl(words, createProgram()));
   try {
     await createProgram().parseAsync();
   } catch (error) {

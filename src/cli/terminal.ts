@@ -1,8 +1,10 @@
 import { fstatSync, writeSync } from 'node:fs';
 import type { Spinner } from 'yocto-spinner';
 import type { TextOptions } from '../core/render/text.ts';
+import { displays, type Display } from '../sources/prompts.ts';
 
 const WIDEST = 120;
+const SLOW_MS = 300;
 
 /** Asks without touching `process.stdout`, whose first use costs several milliseconds. */
 function isTerminal(descriptor: 1 | 2): boolean {
@@ -38,20 +40,31 @@ export function warn(text: string): void {
 
 /** Runs work with a spinner on stderr, which appears only on a terminal and only if the work is slow. */
 export async function withProgress<T>(work: (progress: (text: string) => void) => Promise<T>): Promise<T> {
-  if (!isTerminal(2)) return work(() => undefined);
+  if (!isTerminal(2) || process.env.TERM === 'dumb') return work(() => undefined);
   let latest = 'Reading';
   let spinner: Spinner | undefined;
-  let starting: Promise<void> | undefined;
-  const start = async (): Promise<void> => void (spinner = (await import('./spinner.ts')).startSpinner(latest));
-  const timer = setTimeout(() => void (starting = start()), 300);
+  let timer: NodeJS.Timeout | undefined;
+  const start = async (): Promise<void> => {
+    const { startSpinner } = await import('./spinner.ts');
+    if (timer) spinner ??= startSpinner(latest);
+  };
+  const display: Display = {
+    resume: () => void (timer = setTimeout(() => void start(), SLOW_MS)),
+    pause() {
+      clearTimeout(timer);
+      spinner?.stop();
+      timer = spinner = undefined;
+    },
+  };
+  displays.add(display);
+  display.resume();
   try {
     return await work((text) => {
       latest = text;
       if (spinner) spinner.text = text;
     });
   } finally {
-    clearTimeout(timer);
-    await starting;
-    spinner?.stop();
+    displays.delete(display);
+    display.pause();
   }
 }

@@ -161,7 +161,10 @@ export interface ClusterOptions {
   selector?: string;
   context?: string;
   kubeconfig?: string;
+  cluster?: string;
+  user?: string;
   as?: string;
+  asGroup?: string[];
   requestTimeout?: string;
   /** Where metrics come from: a URL, `NAMESPACE/SERVICE:PORT`, `auto` or `off`. */
   prometheus?: string;

@@ -7,8 +7,8 @@ import type { ClusterOptions, NodeOptions } from './options.ts';
 
 type Options = ClusterOptions & NodeOptions;
 
-export function aimOfFlags({ context, kubeconfig, as, localNode }: Options): Aim {
-  return { context, kubeconfig: kubeconfig && resolve(kubeconfig), as, isOnNode: localNode };
+export function aimOfFlags({ context, kubeconfig, cluster, user, as, asGroup, localNode }: Options): Aim {
+  return { context, kubeconfig: kubeconfig && resolve(kubeconfig), cluster, user, as, asGroup, isOnNode: localNode };
 }
 
 /** The name of the context that the options lead to. A pod's own credentials have none. */

@@ -31,8 +31,8 @@ function nodesInQuestion({ findings }: Report): string[] {
   return [...new Set(nodes)].slice(0, MOST_NODES);
 }
 
-function namesCluster({ allNamespaces, context, kubeconfig, as, localNode }: InvestigateOptions): boolean {
-  return Boolean(allNamespaces ?? context ?? kubeconfig ?? as ?? localNode);
+function namesCluster(options: InvestigateOptions): boolean {
+  return Boolean(options.allNamespaces) || Object.values(aimOfFlags(options)).some(Boolean);
 }
 
 async function readAndDiagnose(

@@ -137,3 +137,14 @@ describe('a lasting fault is a gap', () => {
     expect(api.requests.filter(({ path }) => path.endsWith('/log')).length).toBeLessThanOrEqual(6);
   });
 });
+
+it('finds the kinds that an old cluster serves only in beta', async () => {
+  const beta = '/apis/batch/v1beta1/namespaces/shop/cronjobs';
+  const api = await withPods(1, ({ path }, response) =>
+    path === beta
+      ? reply(response, 200, { items: [{ metadata: { name: 'report', namespace: 'shop' } }] })
+      : path.includes('/cronjobs') && reply(response, 404, '404 page not found'),
+  );
+  const found = await read(api);
+  expect([namesOf(found, 'CronJob'), found.gaps]).toEqual([['report'], []]);
+});

@@ -1,18 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { expectExit, withJournal } from './support/fixing.ts';
 import { CLI, ROOT, until, useLab } from './support/lab.ts';
+import { DEBUG, logInAs, startSshd } from './support/node.ts';
 import { guardedWorkloads, GUARD_SET_UP } from './workloads/guarded.ts';
 
-const DEBUG = ['--node-access', 'debug', '--debug-image', 'lab.invalid/busybox:1'];
 const RESERVED = 'cat /proc/sys/net/ipv4/ip_local_reserved_ports';
-
-// Keys and settings stay in the lab's own /run and /etc.
-const START_SSHD = `
-  mkdir -p /run/sshd /etc/ssh/ssh_config.d
-  ssh-keygen -q -t ed25519 -N '' -f /run/host-key; ssh-keygen -q -t ed25519 -N '' -f /run/user-key
-  echo "node1 $(cat /run/host-key.pub)" >/run/known-hosts
-  printf 'IdentityFile /run/user-key\\nUserKnownHostsFile /run/known-hosts\\n' >/etc/ssh/ssh_config.d/lab.conf
-  /usr/sbin/sshd -f /dev/null -h /run/host-key -o AuthorizedKeysFile=/run/user-key.pub -o StrictModes=no`;
 
 // Each fault takes a whole node, and most of its time is the kubelet's back-off.
 describe.concurrent('fix on a node', () => {
@@ -84,7 +76,7 @@ describe.concurrent('fix on a node', () => {
   useLab(
     'leaked leases',
     (lab) => {
-      it('are removed over ssh, and a port reserved before the reboot is back after it', async () => {
+      it('are removed over ssh and sudo, and a port reserved before the reboot is back after it', async () => {
         const { run } = withJournal(lab, 'leases');
         await lab.sh('echo net.ipv4.ip_local_reserved_ports=35357 >/etc/sysctl.d/openstack-keystone.conf');
         expectExit(await run('reserve-ports', '44134', '--apply'), 0, /✔ Reserved/);
@@ -94,7 +86,8 @@ describe.concurrent('fix on a node', () => {
         await lab.sh(`sysctl --system --pattern '^net\\.ipv4\\.ip_local_'`);
         expect(await lab.sh(RESERVED)).toBe('35357,44134\n');
 
-        await lab.sh(START_SSHD);
+        await startSshd(lab);
+        await logInAs(lab, 'trusted');
         await until('sshd', () => lab.sh('ssh -o BatchMode=yes node1 echo up'));
         expectExit(await run('fix', '-n', 'shop', '--node-access', 'ssh', '--yes'), 0, /13 leaked leases[^]*✔ Cured/);
         const [{ status }] = (await lab.get('pods', '-n', 'shop')).items;

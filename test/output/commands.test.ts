@@ -49,6 +49,15 @@ describe('the aim', () => {
     );
   });
 
+  it('repeats groups, keeps them from another user, and has Helm ask for a context where it cannot follow', () => {
+    const aim = { context: 'a', cluster: 'eu', user: 'admin', as: 'jo', asGroup: ['dev', 'on call'] };
+    expect(aimCommand('kubectl get pods; kubectl auth can-i get pods --as web; helm rollback web', aim)).toBe(
+      "kubectl --context a --cluster eu --user admin --as jo --as-group dev --as-group 'on call' get pods; " +
+        'kubectl --context a --cluster eu --user admin auth can-i get pods --as web; ' +
+        "helm --kube-context CONTEXT --kube-as-user jo --kube-as-group dev --kube-as-group 'on call' rollback web",
+    );
+  });
+
   it('reaches a command in a sentence, and not the name of a program', () => {
     const text = "kubectl has no rights, so podcause can't say: run kubectl@ auth can-i --list, then podcause@ -A";
     expect(aimText(text.replaceAll('@', ''), STAGING)).toBe(text.replaceAll('@', ' --context staging'));
@@ -91,6 +100,11 @@ describe('the aim', () => {
     expect(await run(flags)).toContain(`${kubectl} patch statefulset/cart -n shop`);
     expect(await run(['fix', '--dry-run', ...flags])).toContain(`${kubectl} patch statefulset/cart -n shop`);
     expect(await run([...flags, '--redact'])).toContain('kubectl --kubeconfig FILE --context CONTEXT --as USER patch');
+    const more = '--cluster mock --user tester --as jo --as-group dev --as-group devops';
+    expect(await run([...flags.slice(0, 2), ...more.split(' ')])).toContain(`${more} patch`);
+    expect(await run([...flags.slice(0, 2), ...more.split(' '), '--redact'])).toContain(
+      '--cluster CLUSTER --user USER --as USER --as-group GROUP --as-group GROUP patch',
+    );
     expect(await run(['-A'], { KUBECONFIG: api.kubeconfig })).toContain(`kubectl --kubeconfig ${api.kubeconfig} patch`);
     const files = [api.kubeconfig, api.writeKubeconfig({ name: 'second' })].join(delimiter);
     expect(await run(['-A'], { KUBECONFIG: files })).toContain('kubectl --context mock patch');

@@ -84,7 +84,8 @@ it.each([
 
 it('runs this version, unprivileged, with flags that the command takes', () => {
   const { securityContext, containers } = deploymentWith(EVERYTHING);
-  expect(securityContext.runAsNonRoot).toBe(true);
+  // OpenShift's restricted policy rejects a pod that names its own user.
+  expect(securityContext).toEqual({ runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } });
   expect(containers).toMatchObject([
     { image: `podcause:${version}`, securityContext: { readOnlyRootFilesystem: true } },
   ]);

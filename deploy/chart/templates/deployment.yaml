@@ -23,11 +23,9 @@ spec:
     spec:
       serviceAccountName: {{ include "podcause.name" . }}
       enableServiceLinks: false
-      securityContext:
-        runAsNonRoot: true
-        runAsUser: 65532
-        runAsGroup: 65532
-        seccompProfile: {type: RuntimeDefault}
+      {{- /* No user is named: OpenShift assigns one and rejects any other, and elsewhere the image has its own. */}}
+      {{- $confined := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") }}
+      securityContext: {{ toJson (mergeOverwrite $confined (.Values.podSecurityContext | default dict)) }}
       containers:
         - name: podcause
           image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"

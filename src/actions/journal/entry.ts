@@ -35,7 +35,17 @@ export const EntrySchema = z.object({
   process: z.object({ host: text, pid: z.number(), started: optionalText }),
   cause: optionalText,
   summary: text,
-  cluster: z.optional(z.object({ context: text, server: text, kubeconfig: optionalText, as: optionalText })),
+  cluster: z.optional(
+    z.object({
+      context: text,
+      server: text,
+      kubeconfig: optionalText,
+      cluster: optionalText,
+      user: optionalText,
+      as: optionalText,
+      asGroup: z.optional(z.array(text)),
+    }),
+  ),
   node: z.optional(
     z.object({
       name: text,

@@ -5,13 +5,26 @@ import type { Collector } from '../evidence/collector.ts';
 import { mapStrings, stripControls } from '../redact/sanitise.ts';
 import { quote } from '../text/shell.ts';
 
-const SETTINGS = ['kubeconfig', 'context', 'as'] as const;
+const SETTINGS = ['kubeconfig', 'context', 'cluster', 'user', 'as', 'asGroup'] as const;
 type Setting = (typeof SETTINGS)[number];
 type Flags = Partial<Record<Setting, string>>;
 
-const KUBECTL: Flags = { kubeconfig: '--kubeconfig', context: '--context', as: '--as' };
-const HELM: Flags = { kubeconfig: '--kubeconfig', context: '--kube-context', as: '--kube-as-user' };
-const PLACEHOLDERS: Record<Setting, string> = { kubeconfig: 'FILE', context: 'CONTEXT', as: 'USER' };
+const KUBECONFIG: Flags = { kubeconfig: '--kubeconfig', context: '--context' };
+const KUBECTL: Flags = { ...KUBECONFIG, cluster: '--cluster', user: '--user', as: '--as', asGroup: '--as-group' };
+const HELM: Flags = {
+  kubeconfig: '--kubeconfig',
+  context: '--kube-context',
+  as: '--kube-as-user',
+  asGroup: '--kube-as-group',
+};
+const PLACEHOLDERS: Record<Setting, string> = {
+  kubeconfig: 'FILE',
+  context: 'CONTEXT',
+  cluster: 'CLUSTER',
+  user: 'USER',
+  as: 'USER',
+  asGroup: 'GROUP',
+};
 
 const KUBECTL_VERBS =
   'annotate|api-resources|api-versions|apply|auth|certificate|cluster-info|config|cordon|cp|create|debug|delete|describe|' +
@@ -31,11 +44,15 @@ const PROGRAMS: { inCommand: RegExp; inProse: RegExp; flags: Flags }[] = [
     inProse: /^podcause(?: (?:fix|watch|collect(?! --script))\b|(?= (?:-|\S+\/)))/,
     flags: KUBECTL,
   },
-  { inCommand: /^podcause undo \d[\w-]*/, inProse: /^podcause undo \d[\w-]*/, flags: { ...KUBECTL, as: undefined } },
+  { inCommand: /^podcause undo \d[\w-]*/, inProse: /^podcause undo \d[\w-]*/, flags: KUBECONFIG },
 ];
 
 const flagText = (flag: string, value: string): string => ` ${flag} ${quote(stripControls(value))}`;
-const isEmpty = (aim: Aim): boolean => !SETTINGS.some((setting) => aim[setting]);
+const valuesOf = (aim: Aim, setting: Setting): string[] => [aim[setting] ?? []].flat().filter(Boolean);
+const isEmpty = (aim: Aim): boolean => SETTINGS.every((setting) => valuesOf(aim, setting).length === 0);
+
+/** Helm cannot choose a cluster or a user, and the run's context leads elsewhere: the reader has to name one. */
+const forHelm = (aim: Aim): Aim => (aim.cluster || aim.user ? { ...aim, context: PLACEHOLDERS.context } : aim);
 
 /** Aims the one command that `text` starts with. A flag that it has already is its own choice, and stays. */
 function aimOne(text: string, aim: Aim, where: 'inCommand' | 'inProse'): string {
@@ -46,9 +63,11 @@ function aimOne(text: string, aim: Aim, where: 'inCommand' | 'inProse'): string 
   for (const { flags, [where]: pattern } of PROGRAMS) {
     const head = pattern.exec(text)?.[0];
     if (head === undefined) continue;
-    const added = SETTINGS.map((setting) => {
-      const [flag, value] = [flags[setting], aim[setting]];
-      return flag && value && !has(flag) ? flagText(flag, value) : '';
+    const added = SETTINGS.flatMap((setting) => {
+      const flag = flags[setting];
+      // The run's groups would add to the rights of a user that the command asks about.
+      if (!flag || has(flag) || (setting === 'asGroup' && has('--as'))) return [];
+      return valuesOf(flags === HELM ? forHelm(aim) : aim, setting).map((value) => flagText(flag, value));
     });
     return head + added.join('') + text.slice(head.length);
   }
@@ -146,8 +165,15 @@ export function hideAim(report: Report, found?: Collector): Report {
   const aim = found ? aimOfEvidence(found) : {};
   const swaps = SETTINGS.flatMap((setting) =>
     [KUBECTL[setting], HELM[setting]].flatMap((flag) =>
-      flag && aim[setting] ? { real: flagText(flag, aim[setting]), shown: flagText(flag, PLACEHOLDERS[setting]) } : [],
+      flag
+        ? valuesOf(aim, setting).map((value) => ({
+            real: flagText(flag, value),
+            shown: flagText(flag, PLACEHOLDERS[setting]),
+          }))
+        : [],
     ),
   );
+  // One group's name may begin with another's.
+  swaps.sort((a, b) => b.real.length - a.real.length);
   return mapStrings(report, (text) => swaps.reduce((rest, { real, shown }) => rest.replaceAll(real, shown), text));
 }

@@ -64,7 +64,7 @@ export async function readCluster(
   const api = connect(options);
   const isAboutNodes = named.length > 0 && named.every(({ kind }) => kind === 'Node') && !options.namespace;
   const namespace = options.allNamespaces || isAboutNodes ? undefined : api.namespace;
-  feedback.progress(`Connecting to ${api.context}`);
+  feedback.progress(`Connecting to ${options.cluster || api.context}`);
   out.serverVersion = await serverVersion(api);
   const source = new LiveSource(api, namespace, out, feedback);
   const failure = await listAll(source, namespace);

@@ -20,10 +20,12 @@ export interface NodeShell {
 export const RUN_TIMEOUT_S = SECONDS_IN_ALL + 30;
 const MOST_OUTPUT = 64 * 2 ** 20;
 
-/** Runs a program on this machine, with no shell and no input. */
-export function runHere([program = '', ...args]: string[]): Promise<Ran> {
+/** Runs a program on this machine, with no shell. */
+export function runHere([program = '', ...args]: string[], input?: string): Promise<Ran> {
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(program, args);
+    // A program may end without reading.
+    child.stdin.on('error', () => undefined).end(input);
     const output = { stdout: '', stderr: '' };
     const giveUp = (why: string): void => {
       child.kill('SIGKILL');

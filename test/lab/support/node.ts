@@ -35,3 +35,16 @@ export function startSshd(lab: Lab) {
     "$(command -v sshd)" -f /dev/null -h /run/keys/host -E /var/log/sshd.log \\
       -o AuthorizedKeysFile=/run/keys/user.pub -o StrictModes=no -o PasswordAuthentication=no </dev/null &>/dev/null`);
 }
+
+export const SUDO_PASSWORD = "it's $made up";
+const SUDO_RIGHTS = { trusted: 'NOPASSWD: ALL', careful: 'ALL', guest: '/bin/false' };
+
+/** Makes a user of the node, as whom ssh logs in from now on. `careful` has to give sudo a password. */
+export function logInAs(lab: Lab, user: keyof typeof SUDO_RIGHTS) {
+  return lab.sh(
+    `id ${user} || useradd -d / ${user}; chpasswd
+    echo '${user} ALL=(ALL) ${SUDO_RIGHTS[user]}' >/etc/sudoers.d/${user}
+    echo 'User ${user}' >/etc/ssh/ssh_config.d/user.conf`,
+    { input: `${user}:${SUDO_PASSWORD}\n` },
+  );
+}

@@ -18,8 +18,14 @@ export class InstalledWatcher {
     if (!(await lab.sh('ctr -n k8s.io images ls -q')).includes('podcause')) {
       await lab.control('image', 'podcause', process.execPath, `${join(ROOT, 'dist')}:/app`);
     }
-    const set = ['image.repository=lab.invalid/podcause', 'image.tag=1', ...values].join(',');
-    await lab.sh(`export HELM_CACHE_HOME=/run/helm HELM_CONFIG_HOME=/run/helm
+    // The lab's image names no user. This one is of the kind that OpenShift assigns.
+    const user = 'podSecurityContext.runAsUser=1000680000';
+    await this.upgrade('image.repository=lab.invalid/podcause', 'image.tag=1', user, ...values);
+  }
+
+  async upgrade(...values: string[]) {
+    const set = values.join(',');
+    await this.#lab.sh(`export HELM_CACHE_HOME=/run/helm HELM_CONFIG_HOME=/run/helm
       helm upgrade --install podcause '${join(ROOT, 'deploy/chart')}' -n podcause --create-namespace --set '${set}'
       kubectl -n podcause rollout status deployment/podcause --timeout 4m`);
   }

@@ -31,6 +31,7 @@ const CERTIFICATE = { 'client-certificate-data': btoa(CLIENT.cert), 'client-key-
 const TOKEN = 'authorization=Bearer static';
 const ANONYMOUS = /^api http host=\S+$/m;
 const token = 'static';
+const ELSEWHERE = { cluster: 'other', user: 'other' };
 
 export function kubeconfigOf({ cluster, user = { token }, context }: Case) {
   const config = {
@@ -359,7 +360,24 @@ export const ALIKE: Record<string, Record<string, Case>> = {
       args: ['--as', 'bob'],
       shows: 'group=ops impersonate-user=bob',
     },
+    '--as-group replaces the groups, and is not split at a comma': {
+      user: { token, as: 'al', 'as-groups': ['ops'] },
+      args: ['--as-group', 'a,b', '--as-group', 'c'],
+      shows: 'group=a,b|c impersonate-user=al',
+    },
+    '--as-group with no as': { args: ['--as-group', 'viewers'], refused: /need as/ },
     'groups with no as': { user: { token, 'as-groups': ['viewers'] }, refused: /need as/ },
+  },
+  '--cluster and --user': {
+    "replace the context's": { context: ELSEWHERE, args: ['--cluster', 'c', '--user', 'u'], shows: TOKEN },
+    'each alone': { context: { user: 'other' }, args: ['--user', 'u'], shows: TOKEN },
+    'need no context': {
+      edit: swap('current-context: main', ''),
+      args: ['--cluster', 'c', '--user', 'u'],
+      shows: TOKEN,
+    },
+    'a cluster that is not there': { args: ['--cluster', 'other'], refused: /no cluster named other.*: c/ },
+    'a user that is not there': { args: ['--user', 'other'], refused: /no user named other.*: u/ },
   },
   'exec plugins': {
     'a token': { user: plugin({ args: ['a b', ''] }), shows: /Bearer issued[^]*\["a b","",2\]/ },

@@ -24,7 +24,7 @@ export interface KubectlCommand {
 
 const PROGRAM = /(?:^|[\s/.])(?:kubectl(?:\.exe)?|oc|kc|k) +(\S.*)$/;
 const TAKES_VALUE =
-  /^(?:-[nclosLf]|--(?:namespace|container|selector|field-selector|output|context|cluster|kubeconfig|server|user|as|token|tail|since|since-time|sort-by|for|types|limit-bytes|request-timeout))$/;
+  /^(?:-[nclosLf]|--(?:namespace|container|selector|field-selector|output|context|cluster|kubeconfig|server|user|as|as-group|token|tail|since|since-time|sort-by|for|types|limit-bytes|request-timeout))$/;
 const NAME = /^[a-z0-9][a-z0-9.:-]*$/i;
 
 function splitArguments(text: string): { words: string[]; flags: Map<string, string> } {

@@ -6,7 +6,7 @@ import { parseDuration } from './duration.ts';
 import { ApiError, errorOfReply, errorOfTransport, hasStatus, type ApiStatus } from './errors.ts';
 import { loadTarget } from './kubeconfig.ts';
 import { createLimiter } from './limiter.ts';
-import { pathOf } from './paths.ts';
+import { betaPathOf, pathOf } from './paths.ts';
 import { continueTokenIn, parseJson, parsePage, type Page } from './replies.ts';
 import { readBody, readLines, send, type ApiRequest, type Query } from './transport.ts';
 
@@ -59,6 +59,8 @@ export class ApiClient {
   readonly credentials: Credentials;
   readonly timeoutMs: number;
   readonly #limit = createLimiter(MOST_IN_FLIGHT);
+  /** The paths that this server has only in a beta version. */
+  readonly #betaPaths = new Map<string, string>();
   #clockOffset = 0;
 
   constructor(options: ClusterOptions) {
@@ -164,7 +166,10 @@ export class ApiClient {
     const access = await this.credentials.current();
     const deadline = new Deadline(silenceMs, signal);
     try {
-      const call = { path, query: { ...query, watch: true, allowWatchBookmarks: true } };
+      const call = {
+        path: this.#betaPaths.get(path) ?? path,
+        query: { ...query, watch: true, allowWatchBookmarks: true },
+      };
       const response = await send(this.server, access, call, deadline.signal);
       if (response.statusCode === 401) this.credentials.reject(access);
       if (response.statusCode !== 200) {
@@ -194,6 +199,19 @@ export class ApiClient {
   }
 
   async #body(call: ApiRequest): Promise<Buffer> {
+    try {
+      return await this.#withRetries(call);
+    } catch (error) {
+      // The 404 of a missing object names it. That of a missing version does not.
+      const path = hasStatus(error, 404) && !error.body?.details?.name && betaPathOf(call.path);
+      if (!path) throw error;
+      const body = await this.#withRetries({ ...call, path });
+      this.#betaPaths.set(call.path, path);
+      return body;
+    }
+  }
+
+  async #withRetries(call: ApiRequest): Promise<Buffer> {
     for (let tries = 1; ; tries++) {
       const access = await this.credentials.current();
       const result = await this.#limit(() => this.#attempt(access, call));

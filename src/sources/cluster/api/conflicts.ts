@@ -57,7 +57,7 @@ export function conflictIn({ server, cluster, user }: Target): string | undefine
     ],
     [
       !user.as && (uid || groups.length > 0 || Object.keys(extra).length > 0),
-      'as-uid, as-groups and as-user-extra need as, or --as',
+      '--as-group, as-uid, as-groups and as-user-extra need as, or --as',
     ],
     [exec && provider, 'it has both an exec plugin and an auth-provider'],
     ...(exec ? execRules(exec) : []),

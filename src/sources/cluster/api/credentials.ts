@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { OutgoingHttpHeaders } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, UserError } from '../../../core/errors.ts';
+import { whilePrompting } from '../../prompts.ts';
 import { runExecPlugin } from './exec-plugin.ts';
 import type { Target } from './kubeconfig.ts';
 import type { User } from './kubeconfig-file.ts';
@@ -49,8 +50,9 @@ async function identityOf({ cluster, user, userName, userFile }: Target, authori
   const pair = cert ? { cert, key: dataOrFile(user['client-key-data'], user['client-key']) } : {};
   const token = staticToken(user);
   const authorization = token ? bearer(token) : user.username ? basicAuth(user.username, user.password) : undefined;
-  if (user.exec && !authorization && !cert) {
-    const issued = await runExecPlugin(user.exec, cluster, authority);
+  const { exec } = user;
+  if (exec && !authorization && !cert) {
+    const issued = await whilePrompting(() => runExecPlugin(exec, cluster, authority));
     return {
       authorization: issued.token ? bearer(issued.token) : undefined,
       cert: issued.clientCertificateData || undefined,

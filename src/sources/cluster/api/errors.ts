@@ -3,7 +3,7 @@ export interface ApiStatus {
   code?: number;
   reason?: string;
   message?: string;
-  details?: { causes?: { reason?: string; message?: string }[] };
+  details?: { name?: string; causes?: { reason?: string; message?: string }[] };
   metadata?: { continue?: string };
 }
 

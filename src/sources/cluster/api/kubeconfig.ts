@@ -8,6 +8,7 @@ import { clusterWith, readKubeconfig, userWith, type Cluster, type Kubeconfig, t
 
 /** One context of a kubeconfig, with absolute paths. */
 export interface Target {
+  /** Empty if --cluster stands in for one. */
   context: string;
   namespace: string;
   /** With a scheme, and with no login, query or last slash. */
@@ -36,7 +37,12 @@ function readResolved(file: string): Kubeconfig & { file: string } {
   return { ...config, file: resolve(file) };
 }
 
-function inClusterTarget(as = ''): Target | undefined {
+/** The flags replace a user's own fields one by one. */
+function impersonation({ as, asGroup = [] }: ClusterOptions): Partial<User> {
+  return { ...(as && { as }), ...(asGroup.length > 0 && { 'as-groups': asGroup }) };
+}
+
+function inClusterTarget(options: ClusterOptions): Target | undefined {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = '443', POD_NAMESPACE } = process.env;
   const tokenFile = join(SERVICE_ACCOUNT, 'token');
   if (!host || !existsSync(tokenFile)) return undefined;
@@ -47,7 +53,7 @@ function inClusterTarget(as = ''): Target | undefined {
     namespace: POD_NAMESPACE || (existsSync(namespaceFile) && readFileSync(namespaceFile, 'utf8').trim()) || 'default',
     server,
     cluster: clusterWith({ server, 'certificate-authority': join(SERVICE_ACCOUNT, 'ca.crt') }),
-    user: userWith({ tokenFile, as }),
+    user: userWith({ tokenFile, ...impersonation(options) }),
     userName: 'service account',
   };
 }
@@ -73,36 +79,61 @@ function serverOf({ server }: Cluster, context: string): string {
   return bare.replace(/^\w+/, (scheme) => scheme.toLowerCase());
 }
 
-/** Chooses as kubectl does: the flag, then KUBECONFIG (the first file to define a name wins), the home folder, the pod. */
-export function loadTarget({ kubeconfig, context: wanted, as }: ClusterOptions): Target {
+/** The first entry of this name. Only a flag's name must exist. */
+function entryNamed<T extends { name: string }>(
+  entries: T[],
+  what: 'cluster' | 'user',
+  flagged: string | undefined,
+  own: string,
+): T | undefined {
+  const entry = entries.find(({ name }) => name === (flagged || own));
+  if (entry || !flagged) return entry;
+  const names = entries.map(({ name }) => name).join(', ');
+  throw new UserError(`The kubeconfig has no ${what} named ${flagged}. Choose one with --${what}: ${names}`);
+}
+
+function chooseTarget(options: ClusterOptions): Target {
+  const { kubeconfig } = options;
   const listed = process.env.KUBECONFIG?.split(delimiter).filter(Boolean) ?? [];
   const searched = kubeconfig ? [kubeconfig] : listed.length > 0 ? listed : [join(homedir(), '.kube', 'config')];
   const files = searched.filter((file) => kubeconfig || existsSync(file)).map(readResolved);
   const contexts = files.flatMap((file) => file.contexts);
-  const name = wanted || files.find((file) => file['current-context'])?.['current-context'];
-  const pod = inClusterTarget(as);
-  if (pod && !name) return pod;
-  if (contexts.length === 0) throw noCluster(searched);
-  const { context } = contexts.find((candidate) => candidate.name === name) ?? {};
-  if (!name || !context) {
+  const name = options.context || files.find((file) => file['current-context'])?.['current-context'] || '';
+  const pod = inClusterTarget(options);
+  if (pod && !name && !options.cluster && !options.user) return pod;
+  // --cluster and --user can do without a context.
+  const context =
+    !name && options.cluster
+      ? { cluster: '', user: '', namespace: '' }
+      : contexts.find((candidate) => name && candidate.name === name)?.context;
+  if (!context) {
+    if (contexts.length === 0) throw noCluster(searched);
     const problem = name ? `has no context named ${name}` : 'has no current context';
     const names = contexts.map((candidate) => candidate.name).join(', ');
     throw new UserError(`The kubeconfig ${problem}. Choose one with --context: ${names}`);
   }
   const clusters = files.flatMap((file) => file.clusters);
-  const cluster = clusters.find((candidate) => candidate.name === context.cluster)?.cluster ?? clusterWith({});
+  const cluster = entryNamed(clusters, 'cluster', options.cluster, context.cluster)?.cluster ?? clusterWith({});
   const users = files.flatMap(({ users, file }) => users.map((entry) => ({ ...entry, file })));
-  const login = users.find((candidate) => candidate.name === context.user);
-  const target = {
+  const login = entryNamed(users, 'user', options.user, context.user);
+  return {
     context: name,
     namespace: context.namespace || (pod?.namespace ?? 'default'),
     server: serverOf(cluster, name),
     cluster,
-    user: { ...(login?.user ?? userWith({})), ...(as && { as }) },
+    user: { ...(login?.user ?? userWith({})), ...impersonation(options) },
     userName: login?.name ?? 'anonymous',
     userFile: login?.file,
   };
+}
+
+/** Chooses as kubectl does: the flag, then KUBECONFIG (the first file to define a name wins), the home folder, the pod. */
+export function loadTarget(options: ClusterOptions): Target {
+  const target = chooseTarget(options);
   const conflict = conflictIn(target);
-  if (conflict) throw new UserError(`The context ${name} cannot be used: ${conflict}.`);
+  if (conflict)
+    throw new UserError(
+      `The ${target.context ? `context ${target.context}` : 'kubeconfig'} cannot be used: ${conflict}.`,
+    );
   return target;
 }

@@ -38,6 +38,15 @@ const RESOURCES = {
   MutatingWebhookConfiguration: [ADMISSION, 'mutatingwebhookconfigurations', 'cluster'],
 } as const satisfies Record<string, readonly [prefix: string, plural: string, scope?: 'cluster']>;
 
+/** Where a cluster has the kinds that came out of beta between 1.19 and 1.23. The fields that podcause reads are there. */
+const BETA_VERSIONS: Partial<Record<ApiKind, string>> = {
+  CronJob: 'v1beta1',
+  Ingress: 'v1beta1',
+  IngressClass: 'v1beta1',
+  PodDisruptionBudget: 'v1beta1',
+  HorizontalPodAutoscaler: 'v2beta2',
+};
+
 export type ApiKind = keyof typeof RESOURCES;
 
 export const isApiKind = (kind: string): kind is ApiKind => Object.hasOwn(RESOURCES, kind);
@@ -50,4 +59,15 @@ export function pathOf(kind: ApiKind, namespace?: string, name?: string, subreso
   const scope = namespace && isNamespaced(kind) ? `namespaces/${encodeURIComponent(namespace)}` : '';
   const [prefix, plural] = RESOURCES[kind];
   return [prefix, scope, plural, name && encodeURIComponent(name), subresource].filter(Boolean).join('/');
+}
+
+/** The same list or object in the API of an older cluster, if its kind had one. */
+export function betaPathOf(path: string): string | undefined {
+  for (const [kind, version] of Object.entries(BETA_VERSIONS)) {
+    const [prefix, plural] = RESOURCES[kind as ApiKind];
+    const rest = path.slice(prefix.length);
+    const isOfKind = path.startsWith(prefix) && /^(?:\/namespaces\/[^/]+)?\/([^/]+)/.exec(rest)?.[1] === plural;
+    if (isOfKind) return prefix.replace(/[^/]+$/, version) + rest;
+  }
+  return undefined;
 }

@@ -92,5 +92,5 @@ export function explainUnreachable(error: unknown, api: ApiClient): unknown {
   const [problem, next] = explain(error, api);
   const { proxy } = api.credentials;
   const via = proxy && URL.canParse(proxy) ? `, through the proxy ${new URL(proxy).host}` : '';
-  return new UserError(`The API server at ${api.server} (context ${api.context}${via}) ${problem}.\n${next}`);
+  return new UserError(`The API server at ${api.server} (context ${api.context || 'none'}${via}) ${problem}.\n${next}`);
 }
