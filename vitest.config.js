@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // Mirrors the bundler's text loader.
@@ -17,6 +18,7 @@ export default defineConfig({
         include: ['test/**/*.test.ts'],
         exclude: ['test/lab/**', 'test/system/**'],
         isolate: false,
+        maxWorkers: availableParallelism(),
         testTimeout: 120_000,
         hookTimeout: 120_000,
       }),

@@ -48,6 +48,7 @@ export async function diagnoseCluster({
     ignoreStdin: true,
     localNode: undefined,
     nodeAccess: undefined,
+    testConnections: undefined,
   } as const;
   const { report, found } = await investigate({ paths: [], named: namedObjects(targets) }, question, SILENT);
   return shown(report, found, options);

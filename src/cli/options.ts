@@ -12,10 +12,15 @@ const addGroup = (group: string, earlier: string[] = []): string[] => [...earlie
 
 /** These match `ClusterOptions`. */
 export function addClusterOptions(command: Command): Command {
-  return command
+  command
     .option('-n, --namespace <name>', "the namespace (default: the context's)")
     .option('-A, --all-namespaces', 'every namespace')
-    .option('-l, --selector <labels>', 'only pods with these labels')
+    .option('-l, --selector <labels>', 'only pods with these labels');
+  return addConnectionOptions(command);
+}
+
+export function addConnectionOptions(command: Command): Command {
+  return command
     .option('--context <name>', 'the kubeconfig context')
     .option('--kubeconfig <file>', 'the kubeconfig file')
     .option('--cluster <name>', "the kubeconfig cluster (default: the context's)")
@@ -41,6 +46,13 @@ export function addNodeOptions(command: Command): Command {
     )
     .option('--debug-image <image>', 'the image of the debug pod; it needs sh and chroot')
     .option('--debug-namespace <name>', "where debug pods are created (default: the context's namespace)");
+}
+
+export function addTestOption(command: Command): Command {
+  return command.option(
+    '--test-connections',
+    "with node access, try lookups, connections and pings to the cluster's own addresses",
+  );
 }
 
 export function addConfigOption(command: Command): Command {

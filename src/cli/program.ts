@@ -8,6 +8,7 @@ import { addExplain } from './commands/explain.ts';
 import { addFix } from './commands/fix.ts';
 import { addMcp } from './commands/mcp.ts';
 import { addPreflight } from './commands/preflight.ts';
+import { addReach } from './commands/reach.ts';
 import { addReservePorts } from './commands/reserve-ports.ts';
 import { addTrace } from './commands/trace.ts';
 import { addWatch } from './commands/watch.ts';
@@ -25,6 +26,7 @@ export function createProgram(): Command {
     addExplain,
     addChanges,
     addCollect,
+    addReach,
     addTrace,
     addPreflight,
     addReservePorts,

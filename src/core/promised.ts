@@ -147,6 +147,54 @@ export interface TraceReport {
   caveats: string[];
 }
 
+/** One step on the way of a connection. */
+export interface ReachStep {
+  /** The part of the way that it belongs to, in words: the lookup, the Service, or one server. */
+  leg: string;
+  layer:
+    | 'name'
+    | 'resolver'
+    | 'service'
+    | 'proxy'
+    | 'pod'
+    | 'policy'
+    | 'firewall'
+    | 'kernel'
+    | 'route'
+    | 'tunnel'
+    | 'network'
+    | 'listener'
+    | 'mtu'
+    | 'test';
+  node?: string;
+  /** It lies on the way back. */
+  isBack?: boolean;
+  state: 'passed' | 'stopped' | 'unknown';
+  /** Packets pass, but late or not all of them. */
+  trouble?: 'slow' | 'lossy';
+  text: string;
+  source?: string;
+  /** The id of the cause that is at work here, or for an unknown step may be. */
+  cause?: string;
+}
+
+/** What `podcause reach -o json` prints. */
+export interface ReachReport {
+  schemaVersion: 1;
+  verdict: 'open' | 'stopped' | 'unknown';
+  summary: string;
+  from: Ref;
+  to: Ref;
+  port: number;
+  /** Set if a cause is known for what stops the way, or makes it slow or lossy. */
+  cause?: string;
+  node?: string;
+  steps: ReachStep[];
+  nextChecks: Check[];
+  fixes: Fix[];
+  gaps: { what: string; why: string }[];
+}
+
 export interface CausePage {
   id: string;
   title: string;

@@ -8,12 +8,13 @@ import { sanitiseMessage } from '../core/redact/sanitise.ts';
 import { diagnose, diagnoseCluster, explain, trace } from '../index.ts';
 import { readChanges } from '../sources/changes.ts';
 import { settingsFile } from '../sources/config-file.ts';
-import { SILENT } from '../sources/options.ts';
 import { namedObjects } from '../sources/targets.ts';
 import { changesTool } from './changes.ts';
+import { checkTestOptions, SILENT, type NodeOptions } from '../sources/options.ts';
 import { compact, diagnosis } from './compact.ts';
+import { addReachTool } from './reach-tool.ts';
 
-export interface ServerOptions {
+export interface ServerOptions extends NodeOptions {
   kubeconfig?: string;
   config?: string;
   redact?: boolean;
@@ -115,12 +116,14 @@ function addExplainTool(server: McpServer): void {
 }
 
 export function serve(options: ServerOptions): void {
+  checkTestOptions(options);
   serveStdio(() => {
     const server = new McpServer({ name: 'podcause', version }, { instructions: INSTRUCTIONS });
     addDiagnoseTools(server, options);
     server.registerTool('changes', changesTool, ({ targets = [], ...question }) =>
       answer(() => readChanges({ paths: [], named: namedObjects(targets) }, { ...question, ...options }, SILENT)),
     );
+    addReachTool(server, options, answer);
     addTraceTool(server);
     addExplainTool(server);
     return server;

@@ -3,10 +3,11 @@ import { aimText, withAimedErrors } from '../core/commands/aim.ts';
 import type { Report } from '../core/engine/report.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { Collector, type Scope } from '../core/evidence/collector.ts';
+import { Evidence } from '../core/evidence/evidence.ts';
 import { aimOfCluster, aimOfFlags } from './aim.ts';
 import { loadSettings } from './config-file.ts';
 import { readPaths } from './files/read-paths.ts';
-import type { ClusterOptions, Feedback, NodeOptions } from './options.ts';
+import { checkTestOptions, type ClusterOptions, type Feedback, type NodeOptions } from './options.ts';
 import { classifyTargets, hasPipedInput, type Targets } from './targets.ts';
 
 export interface InvestigateOptions extends ClusterOptions, NodeOptions {
@@ -21,14 +22,6 @@ export interface Investigation {
   report: Report;
   found: Collector;
   scope: Scope;
-}
-
-/** At most this many nodes are entered in one run. */
-const MOST_NODES = 5;
-
-function nodesInQuestion({ findings }: Report): string[] {
-  const nodes = findings.flatMap(({ nextChecks }) => nextChecks.flatMap(({ node }) => node ?? []));
-  return [...new Set(nodes)].slice(0, MOST_NODES);
 }
 
 function namesCluster(options: InvestigateOptions): boolean {
@@ -69,10 +62,18 @@ async function readAndDiagnose(
   const question = { ...settings, scope };
   feedback.progress('Diagnosing');
   const report = analyse(found, question);
-  const nodes = options.nodeAccess ? nodesInQuestion(report) : [];
-  if (nodes.length === 0) return { report, found, scope };
-  await (await import('./node/read-nodes.ts')).readRemoteNodes(nodes, options, found, feedback);
-  return { report: analyse(found, question), found, scope };
+  if (!options.nodeAccess && !options.testConnections) return { report, found, scope };
+  const [{ followIntoNodes }, { planFor }] = await Promise.all([
+    import('./node/follow.ts'),
+    import('../core/engine/open-calls.ts'),
+  ]);
+  const isMore = await followIntoNodes(
+    () => planFor(report.findings, new Evidence(found, scope)),
+    options,
+    found,
+    feedback,
+  );
+  return { report: isMore ? analyse(found, question) : report, found, scope };
 }
 
 /** Gathers evidence from every source that the user named, and diagnoses it. */
@@ -82,8 +83,13 @@ export async function investigate(
   feedback: Feedback,
 ): Promise<Investigation> {
   const { paths, named } = Array.isArray(targets) ? classifyTargets(targets) : targets;
+  checkTestOptions(options, paths);
   const mayPipe =
-    paths.length + named.length === 0 && !options.ignoreStdin && !namesCluster(options) && !options.namespace;
+    paths.length + named.length === 0 &&
+    !options.ignoreStdin &&
+    !options.testConnections &&
+    !namesCluster(options) &&
+    !options.namespace;
   if (mayPipe && hasPipedInput()) paths.push('-');
   const found = new Collector();
   const aim = (found.aim = paths.length === 0 ? await aimOfCluster(options) : aimOfFlags(options));

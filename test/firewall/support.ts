@@ -27,14 +27,14 @@ COMMIT
 export const nftInput = (rules: string[], policy = 'drop') =>
   `table inet guard {\n\tchain in {\n\t\ttype filter hook input priority filter; policy ${policy};\n${rules.map((rule) => `\t\t${rule}\n`).join('')}\t}\n}\n`;
 
-const device = (index: number, name: string, address: string) =>
-  `${index}: ${name}: <BROADCAST,MULTICAST,UP,LOWER_UP> mtu 1500 qdisc noqueue state UP group default\n    inet ${address} scope global ${name}\n`;
+const device = (index: number, name: string, address: string, mtu = 1500) =>
+  `${index}: ${name}: <BROADCAST,MULTICAST,UP,LOWER_UP> mtu ${mtu} qdisc noqueue state UP group default\n    inet ${address} scope global ${name}\n`;
 
 export const ipAddr = (own = '192.168.7.11', overlay = false) =>
   device(1, 'lo', '127.0.0.1/8') +
   device(2, 'eth0', `${own}/24`) +
   device(3, 'cni0', '10.42.1.1/24') +
-  (overlay ? device(4, 'flannel.1', '10.42.1.0/32') : '');
+  (overlay ? device(4, 'flannel.1', '10.42.1.0/32', 1450) : '');
 
 export const OVERLAY_ROUTE = '10.42.2.0/24 via 10.42.2.0 dev flannel.1 onlink\n';
 

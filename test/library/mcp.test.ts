@@ -4,7 +4,9 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, onTestFinished, test } from 'vitest';
 import { oomKilledPod } from '../cluster/support/api-objects.ts';
 import { startApi } from '../cluster/support/mock-api.ts';
+import { documentsOf } from '../support/cause-cases.ts';
 import { CLI, example } from '../support/command.ts';
+import { threeNodes, withoutRouteTo } from '../support/three-nodes.ts';
 
 const text = (name: string) => readFileSync(example(name), 'utf8');
 
@@ -20,7 +22,14 @@ test('the official client lists and calls every tool', async () => {
   const ask = async (name: string, args: Record<string, unknown>) => (await call(name, args)).structuredContent;
 
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual(['diagnose_cluster', 'diagnose_text', 'trace', 'explain']);
+  expect(tools.map(({ name }) => name)).toEqual([
+    'diagnose_cluster',
+    'diagnose_text',
+    'changes',
+    'reach',
+    'trace',
+    'explain',
+  ]);
   expect(tools.every(({ annotations, outputSchema }) => annotations?.readOnlyHint && outputSchema)).toBe(true);
 
   expect(await ask('diagnose_cluster', { allNamespaces: true, limit: 1 })).toMatchObject({
@@ -46,6 +55,12 @@ test('the official client lists and calls every tool', async () => {
   expect(await ask('trace', { rules, to: '127.0.0.1:10259' })).toMatchObject({
     verdict: 'reject',
     clientSees: 'refused',
+  });
+  const nodes = documentsOf(threeNodes({ nodes: { 2: withoutRouteTo(1) } })).map((document) => document.text);
+  expect(await ask('reach', { from: 'web', to: 'cart', namespace: 'shop', text: nodes.join('\n') })).toMatchObject({
+    verdict: 'stopped',
+    cause: 'pod-route-missing',
+    node: 'n2',
   });
   expect(await ask('explain', { cause: 'dns-loop' })).toMatchObject({ page: expect.stringContaining('## Fix') });
   expect(await ask('explain', {})).toMatchObject({ causes: expect.arrayContaining(['dns-loop']) });

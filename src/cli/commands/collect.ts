@@ -3,7 +3,7 @@ import { formatSize } from '../../core/bundle/limits.ts';
 import { UserError } from '../../core/errors.ts';
 import { sh } from '../../core/text/shell.ts';
 import type { CollectOptions } from '../../sources/collect.ts';
-import { addClusterOptions, addExamples, addMetricsOption, addNodeOptions } from '../options.ts';
+import { addClusterOptions, addExamples, addMetricsOption, addNodeOptions, addTestOption } from '../options.ts';
 import { print, warn, withProgress } from '../terminal.ts';
 
 async function save(file: string, targets: string[], options: CollectOptions): Promise<void> {
@@ -28,7 +28,7 @@ export function addCollect(program: Command): void {
     .argument('[target...]', 'KIND/NAME (default: the namespace)')
     .option('--redact', 'replace names, addresses and registries with stand-ins')
     .option('--script', 'print the POSIX sh node collector instead');
-  addNodeOptions(addMetricsOption(addClusterOptions(command)));
+  addTestOption(addNodeOptions(addMetricsOption(addClusterOptions(command))));
   addExamples(command, [
     ['podcause collect incident.tar.gz -A', 'Save what explains every failure in the cluster'],
     ['podcause collect web.tar.gz deployment/web -n shop --redact', 'One workload, fit to send to a vendor'],

@@ -11,6 +11,7 @@ import {
   addMetricsOption,
   addNodeOptions,
   addOutputOptions,
+  addTestOption,
 } from '../options.ts';
 import type { OutputOptions } from '../output.ts';
 
@@ -26,13 +27,14 @@ function refuseMistypedCommand(word: string | undefined, program: Command): void
 
 export function addDiagnose(program: Command): void {
   program.argument('[target...]', 'a file, folder, archive, "-" or KIND/NAME (default: piped input, else the cluster)');
-  addConfigOption(addOutputOptions(addNodeOptions(addMetricsOption(addClusterOptions(program)))));
+  addConfigOption(addOutputOptions(addTestOption(addNodeOptions(addMetricsOption(addClusterOptions(program))))));
   addExamples(program, [
     ['podcause -A', 'Everything that is failing in the cluster'],
     ['podcause deployment/web -n shop', 'One workload and what it depends on'],
     ['kubectl describe pod web-0 | podcause', 'Any pasted or piped output'],
     ['podcause support-bundle.tar.gz -o html > report.html', 'A bundle, as a page to share'],
     ['podcause -A --node-access debug', "Follow open questions into the nodes' firewalls and sockets"],
+    ['podcause -A --node-access debug --test-connections', 'And try the connections that fail'],
   ]);
   program.action(async (targets: string[], options: InvestigateOptions & OutputOptions) => {
     refuseMistypedCommand(targets[0], program);

@@ -4,7 +4,14 @@ import { UserError } from '../../core/errors.ts';
 import { aimOfCluster, aimOfFlags } from '../../sources/aim.ts';
 import { parseDuration } from '../../sources/cluster/api/duration.ts';
 import type { ClusterOptions } from '../../sources/options.ts';
-import { addClusterOptions, addConfigOption, addExamples, addMetricsOption, addNodeOptions } from '../options.ts';
+import {
+  addClusterOptions,
+  addConfigOption,
+  addExamples,
+  addMetricsOption,
+  addNodeOptions,
+  addTestOption,
+} from '../options.ts';
 
 function addUndo(program: Command): void {
   const command = program
@@ -49,7 +56,7 @@ export function addFix(program: Command): void {
       'how long a pod may take to become ready (default: 7m and its start-up budget)',
       (text) => parseDuration(text, '--timeout') / 1000,
     );
-  addExamples(addConfigOption(addNodeOptions(addMetricsOption(addClusterOptions(command)))), [
+  addExamples(addConfigOption(addTestOption(addNodeOptions(addMetricsOption(addClusterOptions(command))))), [
     ['podcause fix deployment/web -n shop', 'Show the plan, ask, apply and verify'],
     ['podcause fix -A --dry-run', 'Only the plans'],
     ['sudo podcause fix -n kube-system --local-node --yes', "Also this node's firewall, ports and leases"],

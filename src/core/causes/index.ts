@@ -5,6 +5,7 @@ import { dependencyCauses } from './dependencies/index.ts';
 import { firewallCauses } from './firewall/index.ts';
 import { imageCauses } from './images/index.ts';
 import { networkCauses } from './network/index.ts';
+import { pathCauses } from './path/index.ts';
 import { probeCauses } from './probes/index.ts';
 import { processCauses } from './process/index.ts';
 import { schedulingCauses } from './scheduling/index.ts';
@@ -14,6 +15,7 @@ import { workloadCauses } from './workloads/index.ts';
 import type { Cause } from './shared/cause.ts';
 
 export const CAUSES: readonly Cause[] = [
+  ...pathCauses,
   ...firewallCauses,
   ...networkCauses,
   ...probeCauses,

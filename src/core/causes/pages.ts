@@ -64,6 +64,7 @@ import podIpDuplicate from './network/pod-ip-duplicate.md';
 import podIpExhausted from './network/pod-ip-exhausted.md';
 import podNetworkDelay from './network/pod-network-delay.md';
 import podNetworkStale from './network/pod-network-stale.md';
+import podRouteMissing from './network/pod-route-missing.md';
 import portConflictInPod from './network/port-conflict-in-pod.md';
 import portEphemeralCollision from './network/port-ephemeral-collision.md';
 import portHeldByListener from './network/port-held-by-listener.md';
@@ -204,6 +205,7 @@ export const PAGES = {
   'pod-ip-exhausted': podIpExhausted,
   'pod-network-delay': podNetworkDelay,
   'pod-network-stale': podNetworkStale,
+  'pod-route-missing': podRouteMissing,
   'port-conflict-in-pod': portConflictInPod,
   'port-ephemeral-collision': portEphemeralCollision,
   'port-held-by-listener': portHeldByListener,

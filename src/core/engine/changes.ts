@@ -129,6 +129,8 @@ export function withChanges(
     .sort(oldestFirst);
   const isAtNode = finding.subject.kind === 'Node' && finding.confidence !== 'possible';
   const divisions = symptom.pod && !symptom.recovered ? divisionsOf(symptom.pod, blamed, isAtNode, evidence) : [];
+  // A finding on the way of a connection has said already on which nodes its callers fail.
+  const untold = divisions.filter(({ by }) => by !== 'node' || !finding.exhibits?.way);
   const moments = changes.flatMap(({ type, subject, secondsAgo: ago }) =>
     ago === undefined || type === 'reboot'
       ? []
@@ -139,7 +141,7 @@ export function withChanges(
     evidence: [
       ...finding.evidence,
       ...beginningAfter(changes, finding),
-      ...divisions.map(({ text, source }) => ({ text, source })),
+      ...untold.map(({ text, source }) => ({ text, source })),
     ],
     ...(changes.length > 0 && { changes }),
     ...(divisions.length > 0 && { dividedBy: [...new Set(divisions.map(({ by }) => by))] }),

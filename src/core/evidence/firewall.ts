@@ -100,7 +100,8 @@ export type Statement =
   | { type: 'maybe'; what: string; ipset?: IpsetLookup }
   /** Something that may do anything with the packet: a queue, an unknown target, rules that are not shown. */
   | { type: 'opaque'; what: string }
-  | { type: 'verdict-map'; keys: Key[]; entries: { element: Pattern[]; verdict: Verdict }[] }
+  /** With `isTotal`, every value that the keys can take has an entry. */
+  | { type: 'verdict-map'; keys: Key[]; entries: { element: Pattern[]; verdict: Verdict }[]; isTotal?: boolean }
   /** Sets a mark to `(itself & keep) ^ (the other mark & copy) ^ flip`; with no `to`, to an unknown value. */
   | { type: 'mark'; field: MarkField; to?: { keep: number; copy: number; flip: number } }
   | { type: 'notrack' }
@@ -154,6 +155,8 @@ export interface Ruleset extends Sourced {
   isWhole: boolean;
   /** It warns of legacy tables that it does not show. */
   hidesLegacy?: boolean;
+  /** The rules that drop frames on a bridge, which are not traced. */
+  frameDrops?: Pick<Rule, 'text' | 'origin'>[];
   /** The file that holds these rules for the next boot. Missing for the running kernel's. */
   savedIn?: string;
 }

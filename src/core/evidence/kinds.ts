@@ -79,6 +79,8 @@ export interface Service extends Resource {
   /** `None` when headless. */
   clusterIp?: string;
   externalName?: string;
+  /** `internalTrafficPolicy: Local`: a node sends only to the pods on itself. */
+  isNodeLocal?: boolean;
   selector?: Labels | null;
   ports?: ServicePort[];
   /** Addresses without ports, as `describe service` shows them. */

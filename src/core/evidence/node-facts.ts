@@ -1,5 +1,6 @@
 import type { Ipset, Ruleset } from './firewall.ts';
 import type { Sourced } from './origin.ts';
+import type { ChecksumOffload, PodResolver, RoutingRule, TestResult, TunnelPeers, Vxlan } from './path-facts.ts';
 
 /** Where a fact holds. */
 export interface Place {
@@ -73,6 +74,7 @@ export interface Link extends Sourced {
   /** For a veth, the index of its other end, and the namespace of that if it has a name. */
   peerIndex?: number;
   peerNetns?: string;
+  vxlan?: Vxlan;
   addresses: Address[];
 }
 
@@ -87,12 +89,14 @@ export interface LinkTable extends Sourced {
 export interface Route extends Sourced {
   /** A CIDR. `default` is given as `0.0.0.0/0` or `::/0`. */
   to: string;
-  /** `unicast`, `blackhole`, `unreachable` or `prohibit`. */
+  /** `unicast`, `blackhole`, `unreachable`, `prohibit` or `throw`. */
   type: string;
   via?: string;
   device?: string;
   metric?: number;
   linkDown?: boolean;
+  /** Missing for the main table. */
+  table?: string;
 }
 
 export interface RouteTable extends Sourced {
@@ -254,6 +258,14 @@ export interface NodeFacts {
   address: Address;
   links: LinkTable;
   routes: RouteTable;
+  /** The routes of tables other than the main one. It is complete if every table was listed. */
+  otherRoutes: RouteTable;
+  routingRule: RoutingRule;
+  tunnelPeers: TunnelPeers;
+  checksumOffload: ChecksumOffload;
+  udpChecksumErrors: Sourced & { count: number };
+  podResolver: PodResolver;
+  test: TestResult;
   neighbour: Neighbour;
   bridgePort: BridgePort;
   cniConfig: CniConfig;

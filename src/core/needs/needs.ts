@@ -6,7 +6,8 @@ import type { Ref, Resource } from '../evidence/resource.ts';
 import { PORT_RANGE_KEY, RESERVED_PORTS_KEY } from '../net/ports.ts';
 import type { Check } from '../promised.ts';
 import { sh } from '../text/shell.ts';
-import { CONNECT_TIMEOUT_S, DATABASE_QUERIES, NODE_FACTS, POD_NETWORKS, type DatabaseTopic } from './commands.ts';
+import { testCommand, type ConnectionTest } from './connection-tests.ts';
+import { DATABASE_QUERIES, NODE_FACTS, POD_NETWORKS, timedRequest, type DatabaseTopic } from './commands.ts';
 
 type Where = { node?: string | null };
 type InPod = { about: Ref; container?: string };
@@ -47,6 +48,7 @@ interface Kinds {
   'image-platforms': { image?: string };
   certificate: { address?: string };
   timing: Where & { url: string };
+  'connection-tests': Where & { tests: readonly ConnectionTest[] };
   pull: Where & { image?: string };
   registry: Where & { image?: string };
   sockets: Where & { port?: number; udp?: boolean };
@@ -247,15 +249,14 @@ export const NEEDS: { [K in keyof Kinds]: Definition<Kinds[K]> } = {
   },
   timing: {
     onNode: true,
-    // Each line names its URL, so that it is about one pod however it is pasted.
-    command: ({ url }) =>
-      sh`for i in 1 2 3 4 5; do curl -sk --connect-timeout ${CONNECT_TIMEOUT_S} -m 30 -o /dev/null -w ${'probe answered %{http_code} in %{time_total}s from %{url_effective}\\n'} ${url}; sleep 2; done`,
+    command: ({ url }) => `for i in 1 2 3 4 5; do ${timedRequest(url, 30)}; sleep 2; done`,
     pasted: {
       command: /\bcurl\b.*time_total/,
       shows: "the endpoint's timing",
       instead: 'use time wget -O /dev/null URL',
     },
   },
+  'connection-tests': { onNode: true, command: ({ tests }) => testCommand(tests) },
   pull: { onNode: true, command: ({ image }) => sh`crictl pull --creds USER:PASSWORD ${image ?? 'IMAGE'}` },
   registry: {
     onNode: true,

@@ -55,6 +55,9 @@ export function hostAndPort(address: string, port: number): string {
   return `${familyOf(address) === 'ipv6' ? `[${address}]` : address}:${port}`;
 }
 
+/** The bytes of an echo request that are not its payload. */
+export const pingHeaders = (address: string): number => (familyOf(address) === 'ipv6' ? 48 : 28);
+
 /** `10.0.0.0/24` for 10.0.0.7 and 24. */
 export function networkOfAddress(address: string, prefix: number): string {
   const cidr = `${address}/${prefix}`;

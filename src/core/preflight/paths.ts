@@ -6,6 +6,7 @@ import type { NodeNetwork } from '../net/firewall/network.ts';
 import { probePaths } from '../net/firewall/probes.ts';
 import { LOOPBACK } from '../net/firewall/routing.ts';
 import { ELSEWHERE, type Connection } from '../net/firewall/trace.ts';
+import { tunnelsOn } from '../net/tunnels.ts';
 import { isLoopback } from '../text/addresses.ts';
 import type { Concern, Scene } from './concern.ts';
 import { hasComponent, listenersOn } from './scene.ts';
@@ -41,6 +42,30 @@ function usesPort({ evidence, node }: Scene, { usedBy, port }: ClusterPort): boo
   const hasInterfaces = devices.some((name) => /^(?:cni\d|cali|flannel|cilium|weave)/.test(name));
   if ([...devices, ...(hasInterfaces ? [] : plugins)].some((name) => usedBy?.test(name))) return true;
   return plugins.length > 0 || hasInterfaces || !COMMON_OVERLAYS.has(port) ? false : undefined;
+}
+
+const MOST_PEERS = 50;
+
+/** A VXLAN device shows its own port and peers, so each is traced both ways. */
+function tunnelPaths({ evidence, node }: Scene, own: string): Path[] {
+  const entries = evidence.facts('tunnelPeers', node).flatMap(({ peers }) => peers);
+  return tunnelsOn(evidence, node).flatMap(({ link: { name, vxlan } }) => {
+    if (!vxlan) return [];
+    const { port, local = own } = vxlan;
+    const peers = [...new Set(entries.filter(({ device }) => device === name).map(({ address }) => address))];
+    return peers
+      .slice(0, MOST_PEERS)
+      .flatMap((peer) => [
+        { from: peer, to: local },
+        { from: local, to: peer },
+      ])
+      .map((ends) => ({
+        connection: { ...ends, port, protocol: 'udp', isOneWay: true },
+        name: 'the VXLAN overlay',
+        isNeeded: true,
+        isProbe: false,
+      }));
+  });
 }
 
 function clusterPaths(scene: Scene, own: string, peers: string, pods: string | undefined): Path[] {
@@ -101,9 +126,13 @@ export function pathsOf(scene: Scene, network: NodeNetwork): Path[] {
     })),
   );
   const outward = pods && peers !== ELSEWHERE ? [{ from: pods, to: peers, port: 443 }] : [];
+  const tunnels = tunnelPaths(scene, own);
+  const isTraced = ({ connection }: Path): boolean =>
+    tunnels.length > 0 && connection.protocol === 'udp' && COMMON_OVERLAYS.has(connection.port);
   return [
     ...podProbes(scene, own, pods),
-    ...clusterPaths(scene, own, peers, pods),
+    ...clusterPaths(scene, own, peers, pods).filter((path) => !isTraced(path)),
+    ...tunnels,
     ...outward.map((connection) => ({
       connection,
       name: "pods' traffic to other hosts",

@@ -10,12 +10,13 @@ import { listOf, plural } from '../text/phrases.ts';
 import type { Concern, PreflightOptions, Scene } from './concern.ts';
 import { checkFirewall } from './firewall.ts';
 import { checkKernel } from './kernel.ts';
+import { checkMtu } from './mtu.ts';
 import { checkPorts } from './ports.ts';
 import { checkProbes } from './probes.ts';
 import { scenesOf, specsOf } from './scene.ts';
 import { checkServices } from './services.ts';
 
-const CHECKS = [checkFirewall, checkPorts, checkKernel, checkServices];
+const CHECKS = [checkFirewall, checkMtu, checkPorts, checkKernel, checkServices];
 const CONFIDENCE = { will: 'confirmed', should: 'likely', could: 'possible' } as const;
 
 function findingOf(concern: Concern, node?: string): Finding {

@@ -8,7 +8,19 @@ import { maskSecrets } from './secrets.ts';
 const CONTROLS = /[\u0000-\u001f\u007f-\u009f\u200e\u200f\u2028-\u202e\u2066-\u2069\ufffe\uffff]/g;
 
 /** Fields that hold podcause's own vocabulary, or data for `fix` that is never shown as it is. */
-const VERBATIM = new Set(['cause', 'confidence', 'risk', 'probe', 'verdict', 'action', 'chart', 'began']);
+const VERBATIM = new Set([
+  'cause',
+  'confidence',
+  'risk',
+  'probe',
+  'verdict',
+  'action',
+  'chart',
+  'began',
+  'layer',
+  'state',
+  'trouble',
+]);
 
 export function stripControls(text: string): string {
   return text.replace(CONTROLS, (character) => (/\s/.test(character) ? ' ' : ''));

@@ -1,6 +1,6 @@
 import { ANY_STATUS } from '../engine/doubts.ts';
 import type { Affected, Finding, Report, Rollout } from '../engine/report.ts';
-import type { Check } from '../promised.ts';
+import type { Check, ReachStep } from '../promised.ts';
 import { plural } from '../text/phrases.ts';
 
 export function affectedLabel({ kind, namespace, name, restarts }: Affected): string {
@@ -46,3 +46,16 @@ export function allClear({ checked, examined, gaps, silenced }: Report): string 
     : `Nothing ${silenced ? 'else ' : ''}is failing ${scope ? `among ${scope}` : 'in what was read'}`;
   return gaps.length > 0 ? `${verdict}, but the evidence is incomplete.` : `${verdict}.`;
 }
+
+const LAYER_NAMES: Partial<Record<ReachStep['layer'], string>> = {
+  service: 'Service',
+  proxy: 'kube-proxy',
+  pod: 'pod network',
+  mtu: 'MTU',
+};
+
+export const layerName = ({ layer }: ReachStep): string => LAYER_NAMES[layer] ?? layer;
+
+/** "node2 firewall, back". */
+export const stepLabel = (step: ReachStep): string =>
+  `${step.node ? `${step.node} ` : ''}${layerName(step)}${step.isBack ? ', back' : ''}`;

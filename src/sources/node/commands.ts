@@ -1,4 +1,5 @@
 import { SYSCTL_CONF, SYSCTL_DIRECTORIES } from '../../core/evidence/sysctls.ts';
+import { INTERFACE_SETTINGS } from '../../core/needs/commands.ts';
 import { PORT_RANGE_KEY, RESERVED_PORTS_KEY } from '../../core/net/ports.ts';
 
 // Each line calls a function of the script's preamble:
@@ -24,6 +25,7 @@ const OTHER_UNITS =
 const UNIT_PROPERTIES =
   'Id,LoadState,ActiveState,SubState,UnitFileState,StateChangeTimestamp,ExecMainStatus,' +
   'WantedBy,RequiredBy,BoundBy,UpheldBy,TriggeredBy';
+const SANDBOX_RESOLVERS = '/var/lib/containerd/io.containerd.grpc.v1.cri/sandboxes/*/resolv.conf';
 /** The kubelet says once, as it starts, where its cgroup driver comes from. */
 const DRIVER_LINE = 'Using cgroup driver setting|Falling back to using cgroupDriver';
 
@@ -50,6 +52,17 @@ export const NODE_COMMANDS: Record<string, string[]> = {
     `run 'sysctl -e ${SYSCTLS.join(' ')}'`,
   ],
   network: ["run 'ip addr'", "run 'ip route'", "run 'ip -6 route'", "run 'ip neigh'", "run 'bridge link'"],
+  'the way to other nodes': [
+    "run 'ip -d link show type vxlan'; run 'bridge fdb show'; run 'ip rule'; run 'ip -6 rule'",
+    `[ "$({ ip rule; ip -6 rule; } 2>/dev/null | grep -cvE 'lookup (local|main|default) *$')" = 0 ] ||`,
+    "  run 'ip route show table all'",
+    `run "${INTERFACE_SETTINGS}"`,
+    "run 'grep ^Udp: /proc/net/snmp'",
+    `for device in $(ip -o link show type vxlan 2>/dev/null | cut -d: -f2 | grep -E '^ [a-z0-9._-]+$'); do`,
+    `  run "ethtool -k $device | grep -E '^Features|tx-checksum-ip-generic'"`,
+    'done',
+    `run "grep -sHE '^(nameserver|search)' ${SANDBOX_RESOLVERS} | cat"`,
+  ],
   'CNI and runtime': [
     "[ -d /etc/cni/net.d ] && run 'ls /etc/cni/net.d'",
     'show /etc/cni/net.d/*.conf /etc/cni/net.d/*.conflist /var/lib/cni/results/*-eth0',

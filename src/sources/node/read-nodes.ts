@@ -45,19 +45,28 @@ export async function readLocalNode(out: Collector, feedback: Feedback): Promise
   await readStaticPods(node, out, feedback);
 }
 
-/** Reads the named nodes through `options.nodeAccess`. A node that cannot be read is a gap. */
+function isSilent(node: string, { resources }: Collector): boolean {
+  const conditions = resources.find(({ kind, name }) => kind === 'Node' && name === node)?.conditions;
+  return conditions?.some(({ type, status }) => type === 'Ready' && status === 'Unknown') ?? false;
+}
+
+/** Reads the named nodes through `options.nodeAccess`. A node that cannot be read is a gap. Resolves to the others. */
 export async function readRemoteNodes(
   nodes: string[],
   options: ClusterOptions & NodeOptions,
   out: Collector,
   feedback: Feedback,
-): Promise<void> {
+): Promise<string[]> {
+  const done: string[] = [];
   const read = async (node: string): Promise<void> => {
     let shell: NodeShell | undefined;
     try {
+      if (options.nodeAccess === 'debug' && isSilent(node, out))
+        throw new UserError('Its kubelet does not report, so it would start no debug pod. Try --node-access ssh.');
       shell = await openNode(node, options, feedback);
       feedback.progress(`Reading ${node}`);
       addTranscript(await fetchTranscript(node, shell), out, feedback);
+      done.push(node);
     } catch (error) {
       out.addGap(`the node ${node}`, messageOf(error));
     } finally {
@@ -67,4 +76,5 @@ export async function readRemoteNodes(
   // ssh may ask for a password, which cannot be done for several hosts at once.
   if (options.nodeAccess === 'ssh') for (const node of nodes) await read(node);
   else await Promise.all(nodes.map(read));
+  return done;
 }

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import type { CauseCases } from '../../support/cause-cases.ts';
 import { matrix, requests, series, shop, steady, step, type Course } from '../../support/series.ts';
+import { crosses, threeNodes } from '../../support/three-nodes.ts';
 
 const ofNodes = (name: string, ...courses: Course[]) =>
   courses.map((course, index) => series(name, { instance: `n${index + 1}:9100` }, course));
@@ -27,6 +28,11 @@ const crossing = (third: string, ...more: unknown[]) => ({
 
 export default {
   fires: {
+    'tests lose packets to one node': {
+      input: threeNodes({ nodes: {}, tests: (test) => (crosses(test, 2) ? { lost: 0.3 } : 'answered') }),
+      confidence: 'confirmed',
+      says: /The network of n2 loses 30%/,
+    },
     'it sends many segments again': { input: LOSS, confidence: 'likely', says: /n3 loses packets/, check: names('n3') },
     'it is slow to scrape': {
       input: nodes(ofNodes('node_scrape_seconds', steady(0.004), step(0.004, 0.31), steady(0.004))),
@@ -62,6 +68,10 @@ export default {
     },
   },
   lookalike: {
+    'only large packets are lost': {
+      input: threeNodes({ nodes: {}, tests: (test) => (crosses(test, 1) && 'size' in test ? 'timeout' : 'answered') }),
+      is: 'mtu-mismatch',
+    },
     'a busy Prometheus scrapes every node slowly': {
       input: nodes(ofNodes('node_scrape_seconds', step(0.004, 0.3), step(0.004, 0.4), step(0.004, 0.35))),
       is: 'none',
@@ -78,5 +88,11 @@ export default {
       is: 'none',
     },
   },
-  undecided: { 'series alone': { input: LOSS, asks: /ip -s link/ } },
+  undecided: {
+    'series alone': { input: LOSS, asks: /ip -s link/ },
+    'a delay that nodes in two regions may have': {
+      input: threeNodes({ nodes: {}, tests: (test) => (crosses(test, 2) ? { ms: 90 } : 'answered') }),
+      asks: /ip -s link/,
+    },
+  },
 } satisfies CauseCases;

@@ -19,6 +19,9 @@ function failingAgents(evidence: Evidence): Pod[] {
   return evidence.list('Pod').filter(({ name, ready }) => ready === false && AGENT.test(name ?? ''));
 }
 
+export const failingAgentOn = (node: string | undefined, evidence: Evidence): Pod | undefined =>
+  evidence.memo(failingAgents).find((pod) => pod.node === node);
+
 function emptyConfiguration({ node }: Symptom, evidence: Evidence): Seen | undefined {
   const directories = evidence.facts('directory', node).filter(({ path }) => path.endsWith('/net.d'));
   const [directory] = directories;

@@ -3,6 +3,7 @@ import { nodeRef } from '../../evidence/resource.ts';
 import { isAddress } from '../../net/subnets.ts';
 import { cutOffLine } from '../../observations/calls.ts';
 import type { ProbeFailure } from '../../observations/probes.ts';
+import { probeTrials } from '../../path/probe-tests.ts';
 import type { Symptom } from '../../symptoms/symptom.ts';
 import { isLoopback } from '../../text/addresses.ts';
 import { sh } from '../../text/shell.ts';
@@ -97,7 +98,8 @@ export const podNetworkStale: Cause = {
     const queued = unacceptedConnections(pod, unanswered?.port, evidence);
     const stuck = queued ? undefined : (lostHandshake(symptom, evidence) ?? requestNeverConnected(symptom));
     const isUnroutable = unanswered ? unanswered.outcome !== 'timeout' : lost !== undefined;
-    const isLostUnseen = stuck !== undefined || probes.some(refusesToSend);
+    const { reached, cutOff } = probeTrials(symptom, evidence);
+    const isLostUnseen = (stuck ?? cutOff) !== undefined || probes.some(refusesToSend);
     return {
       ...verdictOn(symptom, path, evidence),
       clues: [
@@ -105,6 +107,8 @@ export const podNetworkStale: Cause = {
         // With no complaint about the network, the pod may well fail for another reason.
         ...breaks.map(complaint ? proves : supports),
         ...signs.map(supports),
+        proves(cutOff),
+        refutes(marks === 0 && reached),
         hints(stuck && stuck.state === 'present' && { ...stuck, isDirect: true }),
         (reboot && marks > 0 ? hints : notes)(reboot),
         weakens(marks === 0 && (queued ?? signOfLife(symptom, probes))),

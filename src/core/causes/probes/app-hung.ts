@@ -1,9 +1,10 @@
 import { parseQuantity } from '../../evidence/quantity.ts';
 import { inNamespace } from '../../needs/needs.ts';
 import { isDirect, observed } from '../../observations/observation.ts';
+import { probeTrials } from '../../path/probe-tests.ts';
 import { sh } from '../../text/shell.ts';
 import type { Cause } from '../shared/cause.ts';
-import { notes, proves, quoted, seen, supports, unknown, weakens } from '../shared/clue.ts';
+import { notes, proves, quoted, refutes, seen, supports, unknown, weakens } from '../shared/clue.ts';
 import { unacceptedConnections } from '../shared/pod-sandbox.ts';
 import { failureFact } from '../shared/probe-target.ts';
 import { requestNeverConnected, timedRequests } from '../shared/timed-requests.ts';
@@ -30,7 +31,8 @@ export const appHung: Cause = {
     )?.observation;
     const cpu = container?.limits?.cpu;
     const queued = unacceptedConnections(symptom.pod, probing.port, evidence);
-    const isReached = failure.connected === true || budget?.fit === 'outlived';
+    const { connected, cutOff } = probeTrials(symptom, evidence);
+    const isReached = failure.connected === true || connected !== undefined || budget?.fit === 'outlived';
     const passed = probeDurations(symptom, probing, evidence);
     const dump = sh`kubectl exec ${subject.name ?? 'POD'} ${inNamespace(subject)} -- kill -QUIT 1`;
     return {
@@ -47,6 +49,8 @@ export const appHung: Cause = {
           silent && quoted(silent.line, 'Given far longer, it still does not answer'),
         ),
         (passed?.isClose ? weakens : notes)(passed?.fact),
+        notes(connected),
+        refutes(cutOff),
         notes(probing.kill),
         weakens(intermittence(symptom, failure.probe, probe)),
         weakens(

@@ -11,8 +11,9 @@ import { mentioning, observed } from '../../observations/observation.ts';
 import type { Symptom } from '../../symptoms/symptom.ts';
 import { listOf } from '../../text/phrases.ts';
 import { sh } from '../../text/shell.ts';
+import { idlePolicy, sparedReplicas } from '../path/support/hypotheses.ts';
 import type { Cause, Hypothesis } from '../shared/cause.ts';
-import { notes, proves, quoted, seen, supports, unknown, weakens, type Clue } from '../shared/clue.ts';
+import { notes, proves, quoted, refutes, seen, supports, unknown, weakens, type Clue } from '../shared/clue.ts';
 import { inItsWords } from '../shared/from-observation.ts';
 import { nameOf, workloadOf } from '../shared/names.ts';
 import { denyingPolicies, type Direction, type Peer } from './support/policy.ts';
@@ -156,11 +157,13 @@ export const networkPolicyBlocks: Cause = {
     const { line, bearing, from } = call.observation;
     const client = nameOf(symptom, evidence);
     const way = `from ${client} to ${to}${port === undefined || to.includes(':') ? '' : ` on port ${port}`}`;
+    const spared = sparedReplicas(symptom, evidence);
     // A plugin may enforce no policy at all. One that does drops packets, so a refusal has other explanations.
     const isCertain =
       evidence.listing('NetworkPolicy', policy.namespace) &&
       (to === 'DNS' || isDropped(call)) &&
       !isInferred &&
+      !spared &&
       from === 'log' &&
       bearing !== 'passing';
     return {
@@ -178,6 +181,8 @@ export const networkPolicyBlocks: Cause = {
             direction,
           ),
         ),
+        weakens(spared),
+        refutes(idlePolicy(symptom, evidence)),
         policiesCheck(symptom),
       ],
       fixes: [

@@ -1,5 +1,6 @@
 import type { ProbeKind } from '../../evidence/pod.ts';
 import type { Quantities, Ref } from '../../evidence/resource.ts';
+import type { Connection } from '../../net/firewall/trace.ts';
 
 /** A probe's fields as the API spells them. Those left out keep their values, and null removes a handler. */
 export interface ProbePatch {
@@ -22,14 +23,6 @@ export interface ContainerPatch {
 
 /** Where in the template's container a new startup probe copies its handler from. */
 export type HandlerSource = [probe: `${ProbeKind}Probe`, handler: 'httpGet' | 'tcpSocket' | 'grpc' | 'exec'];
-
-export interface Connection {
-  from?: string;
-  to: string;
-  port: number;
-  /** TCP unless given. */
-  protocol?: 'tcp' | 'udp';
-}
 
 /** A change that `podcause fix` can make. Data only: never a shell string. */
 export type Action =

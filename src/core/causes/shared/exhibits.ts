@@ -1,4 +1,5 @@
 import type { Point, Unit } from '../../evidence/series.ts';
+import type { ReachStep } from '../../promised.ts';
 
 /** The series behind one line of evidence. */
 export interface Chart {
@@ -32,6 +33,8 @@ export interface Exhibits {
     latest: number;
     lifetime?: number;
   };
+  /** The way from a pod to what it calls, and back. */
+  way?: ReachStep[];
   /** The rules that a packet met, ending with the one that decided. */
   path?: { connection: string; verdict: string; steps: { chain: string; rule: string; source: string }[] };
 }

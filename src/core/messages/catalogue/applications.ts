@@ -235,6 +235,13 @@ export const applicationsMessages: Emitter = {
     },
     {
       means: 'no-answer',
+      role: 'general',
+      values: { how: 'stalled' },
+      match: ['Operation timed out after {} milliseconds with {}( out of {}|) bytes received'],
+      example: 'curl: (28) Operation timed out after 5001 milliseconds with 0 out of 100000 bytes received',
+    },
+    {
+      means: 'no-answer',
       role: 'vague',
       values: { how: 'timeout' },
       match: [

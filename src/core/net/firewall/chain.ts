@@ -138,7 +138,9 @@ export class ChainWalker {
         const sure = fitting.find(({ element }) => test(element) === true);
         if (sure) return this.#act(sure.verdict, packet, step, depth);
         const unsure = supposed(openQuestion(statement.keys));
-        return [{ packet, steps: [] }, ...fitting.flatMap(({ verdict }) => this.#act(verdict, packet, unsure, depth))];
+        const taken = statement.isTotal && fitting.length === 1 ? step : unsure;
+        const ways = fitting.flatMap(({ verdict }) => this.#act(verdict, packet, taken, depth));
+        return statement.isTotal ? ways : [{ packet, steps: [] }, ...ways];
       }
       case 'jump':
       case 'goto': {

@@ -1,7 +1,7 @@
 import type { IpFamily, Table } from '../../evidence/firewall.ts';
 import { familyOf } from '../address.ts';
 import { DEFAULT_EPHEMERAL_RANGE } from '../ports.ts';
-import { netfilterOf, send, type Hooked, type Netfilter } from './hooks.ts';
+import { netfilterOf, send, type Hooked, type Netfilter, type Passage } from './hooks.ts';
 import { single } from './matches.ts';
 import type { NodeNetwork } from './network.ts';
 import {
@@ -27,6 +27,10 @@ export interface Connection {
   to: string;
   port: number;
   protocol?: 'tcp' | 'udp';
+  /** Of the addresses among which NAT chooses, the one to follow. */
+  via?: string;
+  /** No answer comes back: each direction of a tunnel is a flow of its own. */
+  isOneWay?: boolean;
 }
 
 /** The packets of one exchange. UDP has only the first two. `error` answers a rejected `open`. */
@@ -50,7 +54,9 @@ export interface Outcome {
   /** For a drop by no rule. Completes "The connection ...". */
   lost?: string;
   /** The opening packet as it is delivered or leaves the node, after NAT. */
-  delivered?: Ends;
+  delivered?: Packet;
+  /** The same for its answer. */
+  answered?: Packet;
 }
 
 export interface Trace extends Outcome {
@@ -129,10 +135,11 @@ function follow(netfilter: Netfilter, sent: Packet, legs: [Leg, number?][]): Out
       const lost = lossOf(packet);
       if (lost) return [{ verdict: 'drop', clientSees, steps, lost }];
       const [next] = later;
-      if (!next) return [{ verdict: 'accept', clientSees: 'connected', steps }];
+      if (!next) return [{ verdict: 'accept', clientSees: 'connected', steps, delivered: packet }];
       return follow(netfilter, answerTo(sent, packet, next[0], next[1]), later).map((rest) => ({
         ...rest,
         delivered: packet,
+        answered: rest.delivered,
         steps: [...steps, ...rest.steps],
       }));
     }
@@ -177,12 +184,10 @@ function withRetry(netfilter: Netfilter, first: Packet, outcome: Outcome): Outco
   return follow(netfilter, again, LEGS.tcp).map((second) => (second.clientSees === 'timeout' ? outcome : second));
 }
 
-/** Traces through the given tables, whatever the network's own dumps say. */
-export function traceThrough(tables: readonly Table[], network: NodeNetwork, connection: Connection): Trace {
+function openingPacket(network: NodeNetwork, connection: Connection): Packet {
   const family = familyOf(connection.to);
   const { protocol = 'tcp' } = connection;
   const ends = endsOf(network, family, connection);
-  const legs = LEGS[protocol];
   const fresh = {
     mark: 0,
     ctMark: 0,
@@ -192,8 +197,29 @@ export function traceThrough(tables: readonly Table[], network: NodeNetwork, con
     changed: {},
     settled: {},
   } as const;
-  const first: Packet = { ...ends, ...fresh, family, protocol, tcpFlags: legs[0]?.[1], original: ends };
-  const netfilter = netfilterOf(network, tables, { rules: MOST_RULES });
+  return { ...ends, ...fresh, family, protocol, tcpFlags: LEGS[protocol][0]?.[1], original: ends };
+}
+
+/** Every way that the opening packet may take, which shows all the addresses that NAT may send it to. */
+export function openingWays(network: NodeNetwork, connection: Connection): Passage[] {
+  const tables = tablesInForce(network.rulesets, familyOf(connection.to));
+  return send(netfilterOf(network, tables, { rules: MOST_RULES }), openingPacket(network, connection));
+}
+
+function sendingTo(via: string, { network, cross }: Netfilter): Netfilter {
+  const isOnTheWay = ({ packet }: Passage): boolean =>
+    packet.isReply || packet.protocol === 'icmp' || !packet.changed.destination || packet.destination.text === via;
+  return { network, cross: (hook, packet) => cross(hook, packet).filter(isOnTheWay) };
+}
+
+/** Traces through the given tables, whatever the network's own dumps say. */
+export function traceThrough(tables: readonly Table[], network: NodeNetwork, connection: Connection): Trace {
+  const { via, isOneWay } = connection;
+  const first = openingPacket(network, connection);
+  const ends = first.original;
+  const legs = LEGS[connection.protocol ?? 'tcp'].slice(0, isOneWay ? 1 : undefined);
+  const whole = netfilterOf(network, tables, { rules: MOST_RULES });
+  const netfilter = via === undefined ? whole : sendingTo(via, whole);
   const retried = follow(netfilter, first, legs).flatMap((outcome) => withRetry(netfilter, first, outcome));
   const outcomes = plainest(retried, outcomeKey).sort((a, b) => suppositions(a.steps) - suppositions(b.steps));
   const [plain = { verdict: 'unknown', clientSees: 'unknown', steps: [] }] = outcomes;

@@ -2,7 +2,7 @@ import type { Origin } from '../../evidence/origin.ts';
 import { originAt, type Block, type Reader } from '../reader.ts';
 import { addRuleset, soleCommand } from './dump.ts';
 import { asList, isFields, printElement, printNft } from './nft-print.ts';
-import { lowerNftTable, type NftChain, type NftTable } from './nft-table.ts';
+import { frameDropsIn, lowerNftTable, type NftChain, type NftTable } from './nft-table.ts';
 import { nftTokens } from './nft-tokens.ts';
 
 /** The index after the line that closes the JSON value starting at `start`. */
@@ -83,11 +83,12 @@ export const nftJsonReader: Reader = {
       return end;
     }
     const origin = originAt(block, at);
-    const tables = tablesOf(asList(isFields(parsed) ? parsed.nftables : []), origin).flatMap(lowerNftTable);
+    const tables = tablesOf(asList(isFields(parsed) ? parsed.nftables : []), origin);
     addRuleset(block, out, {
       view: 'nft -j',
       family: 'both',
-      tables,
+      tables: tables.flatMap(lowerNftTable),
+      ...frameDropsIn(tables),
       isWhole: !/\blist (?:table|chain)/.test(soleCommand(block)),
       origin,
     });

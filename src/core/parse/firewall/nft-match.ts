@@ -183,15 +183,27 @@ function compare(selector: Selector, operator: string, cursor: Cursor): Match {
   return isWholeWord ? match('unknown', [null]) : match(field, patterns, negated, mask);
 }
 
+/** Whether a map has an entry for each number that `numgen ... mod N` or a hash can give, as kube-proxy's have. */
+function coversEveryNumber(words: readonly string[], elements: readonly string[][]): boolean {
+  const after = (word: string): number => (words.includes(word) ? Number(words[words.indexOf(word) + 1]) : 0);
+  const ranges = elements.map((tokens) => tokens.slice(0, tokens.indexOf(':')).join('').split('-').map(Number));
+  let next = after('offset');
+  for (const [low = NaN, high = low] of ranges.sort(([a = 0], [b = 0]) => a - b)) if (low <= next) next = high + 1;
+  return after('mod') > 0 && next >= after('offset') + after('mod');
+}
+
 /** Reads a comparison, a lookup in a set or a verdict map. */
 export function readMatch(cursor: Cursor, scope: NftScope): Statement[] {
+  const isNumber = /^(?:numgen|jhash|symhash)$/.test(cursor.peek());
   const first = readSelector(cursor, scope);
   const selectors = [first];
   while (cursor.take('.')) selectors.push(readSelector(cursor, scope));
   const keys = selectors.map(({ field, mask }) => ({ field, mask }));
   const needs = selectors.flatMap((selector) => selector.needs);
   if (cursor.take('vmap')) {
-    const entries = (readElements(cursor, scope) ?? [['?']]).map((tokens) => ({
+    const elements = readElements(cursor, scope) ?? [['?']];
+    const isTotal = isNumber && selectors.length === 1 && coversEveryNumber(cursor.tokens, elements);
+    const entries = elements.map((tokens) => ({
       element: elementOf(tokens, selectors),
       verdict: readVerdict(new Cursor(tokens.slice(tokens.indexOf(':') + 1))),
     }));
@@ -200,7 +212,7 @@ export function readMatch(cursor: Cursor, scope: NftScope): Statement[] {
       ...needs,
       known.length < entries.length
         ? { type: 'opaque', what: 'a map that is not shown' }
-        : { type: 'verdict-map', keys, entries: known },
+        : { type: 'verdict-map', keys, entries: known, ...(isTotal && { isTotal }) },
     ];
   }
   const operator = cursor.take('==', '!=', '<', '>', '<=', '>=', '!', 'eq', 'ne', 'lt', 'gt', 'le', 'ge') ?? '';

@@ -1,4 +1,4 @@
-import type { BaseChain, Chain, Hook, Rule, Table } from '../../evidence/firewall.ts';
+import type { BaseChain, Chain, Hook, Rule, Ruleset, Table } from '../../evidence/firewall.ts';
 import { lookUp } from '../../evidence/look-up.ts';
 import type { Origin } from '../../evidence/origin.ts';
 import { match } from '../../net/firewall/matches.ts';
@@ -65,6 +65,18 @@ function lowerChain(chain: NftChain, { sets }: NftTable, isTranslated: boolean):
     origin: hook.origin,
   };
   return { name, origin, base, rules };
+}
+
+export function frameDropsIn(tables: readonly NftTable[]): Pick<Ruleset, 'frameDrops'> {
+  const frameDrops = tables
+    .filter(({ family, flags }) => family === 'bridge' && !flags.includes('dormant'))
+    .flatMap(({ chains }) => chains.flatMap(({ rules }) => rules))
+    .filter(
+      ({ text, tokens }) =>
+        tokens.some((token) => token === 'drop' || token === 'reject') && !text.includes(' packets 0 '),
+    )
+    .map(({ text, origin }) => ({ text, origin }));
+  return frameDrops.length > 0 ? { frameDrops } : {};
 }
 
 /** Gives nothing for a table that is switched off, or that filters frames and not IP. */

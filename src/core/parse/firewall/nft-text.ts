@@ -2,7 +2,7 @@ import { lookUp } from '../../evidence/look-up.ts';
 import type { Origin } from '../../evidence/origin.ts';
 import { originAt, type Block, type Reader } from '../reader.ts';
 import { addRuleset, isFiltered, noteCut, soleCommand } from './dump.ts';
-import { lowerNftTable, type NftChain, type NftTable } from './nft-table.ts';
+import { frameDropsIn, lowerNftTable, type NftChain, type NftTable } from './nft-table.ts';
 import { Cursor, nftTokens, splitAt, unquote } from './nft-tokens.ts';
 
 const TABLE = /^table (?:(ip6?|inet|arp|bridge|netdev) )?([\w./"-]{1,256}) ?\{/;
@@ -143,6 +143,7 @@ export const nftTextReader: Reader = {
       view: 'nft',
       family: 'both',
       tables: tables.flatMap(lowerNftTable),
+      ...frameDropsIn(tables),
       isWhole,
       origin: originAt(block, start, Math.max(start, at - 1)),
     });

@@ -4,9 +4,11 @@ import { kubeadmCertificateReader, opensslReader } from './certificates.ts';
 import { bootReader, dateReader } from './clock.ts';
 import { cniReader } from './cni.ts';
 import { collectorGapReader } from './collector-gap.ts';
+import { connectionTestReader } from './connection-tests.ts';
 import { cniDirectoryReader, leaseListReader, leaseReader } from './leases.ts';
 import { bridgePortReader, ifconfigReader, linkReader } from './links.ts';
 import { loadedModulesReader, savedModulesReader } from './modules.ts';
+import { offloadReader, podResolverReader, routingRuleReader, tunnelPeerReader, udpCounterReader } from './overlay.ts';
 import { neighbourReader, routeReader } from './routes.ts';
 import { runtimeReader } from './runtime.ts';
 import { settingReader, versionReader } from './settings.ts';
@@ -28,6 +30,12 @@ export const nodeReaders: Reader[] = [
   bridgePortReader,
   linkReader,
   ifconfigReader,
+  tunnelPeerReader,
+  routingRuleReader,
+  offloadReader,
+  udpCounterReader,
+  podResolverReader,
+  connectionTestReader,
   neighbourReader,
   routeReader,
   runtimeReader,

@@ -8,7 +8,7 @@ const BRIDGE_PORT = /^\d+: ([\w.-]+)[^<]{0,40}<[A-Z_,-]*> mtu \d+ master (\S+) s
 const ADDRESS = /^(?:\d+: ([\w.-]+)\s+)?inet6? ([\da-f.:]+)(?: peer [\da-f.:]+)?\/(\d+)([^\\]*)/;
 /** What `-s` and `-d` add too: rows of counters, and a line for the link's type. */
 const DETAIL =
-  /^(?:link\/|valid_lft |altname |alias |vf \d|[RT]X(?: errors)?:|(?:veth|bridge|bridge_slave|vxlan)\b|\d[\d.KMGT]*(?: +\d[\d.KMGT]*){3,8}$)|\bnumtxqueues \d/;
+  /^(?:link\/|valid_lft |altname |alias |vf \d|[RT]X(?: errors)?:|(?:veth|bridge|bridge_slave|vxlan|bond|bond_slave|vlan|ipip|tun|wireguard)\b|\d[\d.KMGT]*(?: +\d[\d.KMGT]*){3,8}$)|\bnumtxqueues \d/;
 const BRIEF = /^([\w.-]+)(?:@\S+)?\s+(?:UP|DOWN|UNKNOWN)\s+([\da-f.:]+\/\d+.*)$/;
 
 function linkIn(text: string, origin: Origin): Link | undefined {
@@ -28,6 +28,13 @@ function linkIn(text: string, origin: Origin): Link | undefined {
     addresses: [],
     origin,
   };
+}
+
+function vxlanIn(text: string): Link['vxlan'] {
+  const id = /(?:^|\s)vxlan id (\d+) /.exec(text)?.[1];
+  if (id === undefined) return undefined;
+  const valueOf = (word: string): string | undefined => new RegExp(` ${word} (\\S+)`).exec(text)?.[1];
+  return { id: Number(id), port: Number(valueOf('dstport')), local: valueOf('local'), device: valueOf('dev') };
 }
 
 function addressesIn(text: string, origin: Origin, link: Link | undefined): Address[] {
@@ -57,6 +64,7 @@ export const linkReader: Reader = {
       const link = links.at(-1);
       if (link) {
         link.mac ??= /link\/ether (\S+)/.exec(text)?.[1];
+        link.vxlan ??= vxlanIn(text);
         link.peerNetns ??= /link-netns (\S+)/.exec(text)?.[1];
       }
       const addresses = addressesIn(text, origin, link);

@@ -10,6 +10,7 @@ export function readService(base: Resource, spec: Fields): Service {
     type: text(spec.type) ?? 'ClusterIP',
     clusterIp: text(spec.clusterIP),
     externalName: text(spec.externalName),
+    ...(spec.internalTrafficPolicy === 'Local' && { isNodeLocal: true }),
     selector: Object.keys(labels).length > 0 ? labels : null,
     ports: each(spec.ports, (item) => ({
       name: text(item.name),

@@ -9,8 +9,9 @@ import { Fallout } from './fallout.tsx';
 import { PacketPath } from './packet-path.tsx';
 import { SeriesChart } from './series-chart.tsx';
 import { Timeline } from './timeline.tsx';
+import { Way } from './way.tsx';
 
-function Part({ title, items }: { title: string; items: ComponentChildren[] }): JSX.Element | null {
+export function Part({ title, items }: { title: string; items: ComponentChildren[] }): JSX.Element | null {
   if (items.length === 0) return null;
   return (
     <section aria-label={title}>
@@ -42,7 +43,7 @@ export function FindingCard({ finding }: { finding: Finding }): JSX.Element {
     rollout,
     affected,
     subject,
-    exhibits: { timeline = [], budget, path } = {},
+    exhibits: { timeline = [], budget, path, way } = {},
   } = finding;
   const cited = (against: boolean): JSX.Element[] =>
     evidence
@@ -74,6 +75,7 @@ export function FindingCard({ finding }: { finding: Finding }): JSX.Element {
           </>
         ))}
       />
+      {way && <Way steps={way} />}
       {path && <PacketPath path={path} />}
       <Part
         title="It could also be"

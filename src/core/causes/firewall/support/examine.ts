@@ -34,7 +34,8 @@ const traces = new WeakMap<NodeNetwork, Map<string, Trace>>();
 
 function traceOnce(network: NodeNetwork, connection: Connection): Trace {
   const known = once(traces, network, () => new Map());
-  const key = [connection.from, connection.to, connection.port, connection.protocol].join(' ');
+  const { from, to, port, protocol, via, isOneWay } = connection;
+  const key = [from, to, port, protocol, via, isOneWay].join(' ');
   return once(known, key, () => traceConnection(network, connection));
 }
 

@@ -4,7 +4,7 @@ import { sh } from '../../../text/shell.ts';
 import type { Remedy } from '../../shared/cause.ts';
 
 /** A new pod gets a new sandbox. `gain` says what good that does. */
-export function replacePod({ subject, pod }: Symptom, gain: string): Remedy {
+export function replacePod({ subject, pod }: Pick<Symptom, 'subject' | 'pod'>, gain: string): Remedy {
   if (pod?.static) {
     return { text: `Move its manifest out of the static pod directory and back: ${gain}.`, risk: 'disruptive' };
   }

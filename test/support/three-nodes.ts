@@ -1,0 +1,216 @@
+// Three nodes joined by VXLAN, as the lab's commands print them. DNS is on n0 and cart on n2; a web on each calls cart.
+import { collectDocuments } from '../../src/core/analyse.ts';
+import { diagnoseEvidence } from '../../src/core/engine/diagnose.ts';
+import { planFor } from '../../src/core/engine/open-calls.ts';
+import { Evidence } from '../../src/core/evidence/evidence.ts';
+import type { ConnectionTest } from '../../src/core/needs/connection-tests.ts';
+import { documentsOf } from './cause-cases.ts';
+import { ago, event, list, logOf, pod, running, unready } from './objects.ts';
+
+const NODES = [0, 1, 2];
+export const nodeAddress = (node: number) => `192.168.7.1${node}`;
+export const webAddress = (node: number) => `10.42.${node}.5`;
+export const webName = (node: number) => `web-6d5f7c9b8d-x2k4${'qrs'[node]}`;
+export const CART = { service: '10.43.0.80', pod: '10.42.2.9' };
+export const DNS = { service: '10.43.0.10', pod: '10.42.0.9' };
+export const tunnelRoute = (node: number) => `10.42.${node}.0/24 via 10.42.${node}.0 dev flannel.1 onlink`;
+
+export const ERRORS = {
+  timeout: `Get "http://cart/items": dial tcp ${CART.service}:80: i/o timeout`,
+  refused: `Get "http://cart/items": dial tcp ${CART.service}:80: connect: connection refused`,
+  lookup: `Get "http://cart/items": dial tcp: lookup cart on ${DNS.service}:53: read udp 10.42.1.5:40112->${DNS.service}:53: i/o timeout`,
+  stalled:
+    'GET http://cart/items failed: curl: (28) Operation timed out after 5001 milliseconds with 0 out of 100000 bytes received',
+};
+
+function placed(name: string, node: number, podIP: string, isReady: boolean, more = {}) {
+  const podStatus = { hostIP: nodeAddress(node), podIP };
+  return pod({ name, node: `n${node}`, status: isReady ? running() : unready(), podStatus, ...more });
+}
+
+function served(name: string, namespace: string, app: string, at: typeof DNS, port: object, target: number) {
+  return [
+    {
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata: { name, namespace },
+      spec: { clusterIP: at.service, selector: { app }, ports: [{ ...port, targetPort: target }] },
+    },
+    {
+      apiVersion: 'discovery.k8s.io/v1',
+      kind: 'EndpointSlice',
+      metadata: { name: `${name}-abcde`, namespace, labels: { 'kubernetes.io/service-name': name } },
+      endpoints: [{ addresses: [at.pod], conditions: { ready: true } }],
+      ports: [{ port: target }],
+    },
+  ];
+}
+
+function objects(failing: number[]) {
+  const container = {
+    env: [{ name: 'CART_URL', value: 'http://cart/items' }],
+    readinessProbe: { httpGet: { port: 8080, path: '/ready' } },
+  };
+  return [
+    ...NODES.map((node) => ({
+      apiVersion: 'v1',
+      kind: 'Node',
+      metadata: { name: `n${node}`, creationTimestamp: ago(900_000) },
+      spec: { podCIDR: `10.42.${node}.0/24` },
+      status: {
+        addresses: [{ type: 'InternalIP', address: nodeAddress(node) }],
+        conditions: [{ type: 'Ready', status: 'True' }],
+      },
+    })),
+    ...NODES.map((node) => placed(webName(node), node, webAddress(node), !failing.includes(node), { container })),
+    placed('cart-7c9b8d6d5f-b7n2m', 2, CART.pod, true, { container: { ports: [{ containerPort: 8080 }] } }),
+    placed('coredns-5f6d7c9b8d-c4v6w', 0, DNS.pod, true, { namespace: 'kube-system' }),
+    ...served('cart', 'shop', 'cart', CART, { port: 80, protocol: 'TCP' }, 8080),
+    ...served('kube-dns', 'kube-system', 'coredns', DNS, { port: 53, protocol: 'UDP' }, 53),
+    ...failing.map((node) =>
+      event('Unhealthy', 'Readiness probe failed: HTTP probe failed with statuscode: 503', {
+        first: 200 + node,
+        about: { name: webName(node) },
+      }),
+    ),
+  ];
+}
+
+const link = (index: number, name: string, mtu: number, mac: string, more: string, master = '') =>
+  `${index}: ${name}: <BROADCAST,MULTICAST,UP,LOWER_UP> mtu ${mtu} qdisc noqueue ${master}state UP group default\n    link/ether ${mac} brd ff:ff:ff:ff:ff:ff${more}`;
+const inet = (address: string, device: string) => `\n    inet ${address} scope global ${device}`;
+
+function transcript(node: number) {
+  const peers = NODES.filter((other) => other !== node);
+  const pods = [webAddress(node), ...[DNS.pod, CART.pod].filter((address) => address.startsWith(`10.42.${node}.`))];
+  const vxlan = `\n    vxlan id 1 local ${nodeAddress(node)} dev eth0 srcport 0 0 dstport 8472 nolearning ttl auto`;
+  const dnat = (at: typeof DNS, protocol: string, port: number, target: number) =>
+    `[9:540] -A KUBE-SERVICES -d ${at.service}/32 -p ${protocol} -m ${protocol} --dport ${port} -j DNAT --to-destination ${at.pod}:${target}`;
+  const sockets = (...ports: number[]) =>
+    [
+      'State  Recv-Q Send-Q Local Address:Port Peer Address:Port Process',
+      ...ports.map((port) => `LISTEN 0      4096   *:${port} *:*`),
+    ].join('\n');
+  const outputs: Record<string, string | string[]> = {
+    'iptables-save -c': [
+      '# Generated by iptables-save v1.8.9 (nf_tables) on Mon Mar 10 12:00:00 2025',
+      '*filter\n:INPUT ACCEPT [0:0]\n:FORWARD ACCEPT [0:0]\n:OUTPUT ACCEPT [0:0]\nCOMMIT',
+      '*nat\n:PREROUTING ACCEPT [0:0]\n:OUTPUT ACCEPT [0:0]\n:POSTROUTING ACCEPT [0:0]\n:KUBE-SERVICES - [0:0]',
+      '[20:1200] -A PREROUTING -j KUBE-SERVICES',
+      dnat(CART, 'tcp', 80, 8080),
+      dnat(DNS, 'udp', 53, 53),
+      'COMMIT',
+    ],
+    'nft list ruleset': 'table inet site {\n}',
+    'ss -tanp': sockets(10250, 10256),
+    'ip -d addr': [
+      '1: lo: <LOOPBACK,UP,LOWER_UP> mtu 65536 qdisc noqueue state UNKNOWN group default\n    inet 127.0.0.1/8 scope host lo',
+      link(2, 'eth0', 1500, `02:00:00:00:00:0${node}`, inet(`${nodeAddress(node)}/24`, 'eth0')),
+      link(3, 'flannel.1', 1450, `02:00:00:00:01:0${node}`, vxlan + inet(`10.42.${node}.0/32`, 'flannel.1')),
+      link(4, 'cni0', 1450, `02:00:00:00:02:0${node}`, inet(`10.42.${node}.1/24`, 'cni0')),
+      ...pods.map((_, at) => link(5 + at, `veth${at}@if2`, 1450, `02:00:00:00:03:0${at}`, '', 'master cni0 ')),
+    ],
+    'ip route': [
+      'default via 192.168.7.1 dev eth0',
+      ...peers.map(tunnelRoute),
+      `10.42.${node}.0/24 dev cni0 proto kernel scope link src 10.42.${node}.1`,
+      `192.168.7.0/24 dev eth0 proto kernel scope link src ${nodeAddress(node)}`,
+    ],
+    'ip rule': '0:\tfrom all lookup local\n32766:\tfrom all lookup main\n32767:\tfrom all lookup default',
+    'ip neigh': peers.map((peer) => `10.42.${peer}.0 dev flannel.1 lladdr 02:00:00:00:01:0${peer} PERMANENT`),
+    'bridge fdb show': peers.map(
+      (peer) => `02:00:00:00:01:0${peer} dev flannel.1 dst ${nodeAddress(peer)} self permanent`,
+    ),
+    'grep -H . /proc/sys/net/ipv4/conf/*/rp_filter /proc/sys/net/ipv4/conf/*/forwarding': [
+      'all',
+      'cni0',
+      'eth0',
+      'flannel.1',
+    ].flatMap((name) => ['rp_filter:0', 'forwarding:1'].map((setting) => `/proc/sys/net/ipv4/conf/${name}/${setting}`)),
+    'grep ^Udp: /proc/net/snmp':
+      'Udp: InDatagrams NoPorts InErrors OutDatagrams RcvbufErrors SndbufErrors InCsumErrors\nUdp: 1871 0 0 0 0 0 0',
+    'ethtool -k flannel.1': 'Features for flannel.1:\n\ttx-checksum-ip-generic: on',
+  };
+  for (const [at, address] of pods.entries()) {
+    outputs[`ip netns exec cni-${node}${at} sh -c 'ip addr; ip route; ss -tanp'`] = [
+      link(2, `eth0@if${5 + at}`, 1450, `02:00:00:00:04:0${at}`, inet(`${address}/24`, 'eth0')),
+      `default via 10.42.${node}.1 dev eth0\n10.42.${node}.0/24 dev eth0 proto kernel scope link src ${address}`,
+      sockets(address === DNS.pod ? 53 : 8080),
+    ];
+  }
+  return Object.entries(outputs)
+    .map(([command, output]) => `root@n${node}:~# ${command}\n${[output].flat().join('\n')}\n`)
+    .join('\n');
+}
+
+/** What becomes of a test. For pings, `lost` and `ms` shape those that come back. */
+export type Fate = 'answered' | 'timeout' | 'refused' | { lost?: number; ms?: number };
+
+export function resultLine(test: ConnectionTest, fate: Fate) {
+  const lead = `tested ${test.from} to ${test.to}`;
+  if (test.test === 'ping') {
+    const { lost = 0, ms = 0.2 } = typeof fate === 'object' ? fate : { lost: Number(fate === 'timeout') };
+    const sent = test.size ? 10 : 50;
+    const times = lost < 1 ? ` round-trip min/avg/max = ${ms}/${ms}/${ms} ms` : '';
+    return `${lead} ping ${(test.size ?? 84) - 28}: exit 0 ${sent} packets transmitted, ${Math.round(sent * (1 - lost))} packets received, ${lost * 100}% packet loss${times}`;
+  }
+  const what = test.test === 'connect' ? `port ${test.port}` : `name ${test.name}:${test.port}`;
+  if (fate === 'timeout') return `${lead} ${what}: exit 124`;
+  if (fate === 'refused') return `${lead} ${what}: exit 1 bash: connect: Connection refused`;
+  return `${lead} ${what}: exit 0 ${test.test === 'connect' ? '0.001s' : 'rcode 0, answers 1'}`;
+}
+
+/** The node that an address leads to. */
+export function nodeOf(address: string) {
+  const target = [CART, DNS].find(({ service }) => service === address)?.pod ?? address;
+  return Number(target.startsWith('10.') ? target.split('.')[2] : target.at(-1));
+}
+
+/** Whether a test crosses the pod network between that node and another. */
+export const crosses = ({ from, to }: ConnectionTest, node: number) =>
+  to.startsWith('10.') && (nodeOf(from) === node) !== (nodeOf(to) === node);
+
+export type Edit = (text: string) => string;
+
+export const replace =
+  (old: string | RegExp, by: string): Edit =>
+  (text) => {
+    const edited = text.replace(old, by);
+    if (edited === text) throw new Error(`the transcript has no ${String(old)}`);
+    return edited;
+  };
+export const withRule = (rule: string, packets = 40) => replace('COMMIT', `[${packets}:2400] ${rule}\nCOMMIT`);
+export const withNft = (family: string, hook: string, rule: string) =>
+  replace(
+    'table inet site {\n',
+    `table ${family} site {\n\tchain guard {\n\t\ttype filter hook ${hook} priority 0; policy accept;\n\t\t${rule}\n\t}\n`,
+  );
+export const withoutRouteTo = (node: number) => replace(`${tunnelRoute(node)}\n`, '');
+
+export interface Scene {
+  /** The nodes whose web is unready. */
+  failing?: number[];
+  error?: keyof typeof ERRORS;
+  /** Changes to each node's facts. If missing, no node was read. */
+  nodes?: Record<number, Edit | Edit[]>;
+  /** The fate of each test that podcause plans. If missing, none was tried. */
+  tests?: (test: ConnectionTest) => Fate;
+  policies?: unknown[];
+}
+
+export function threeNodes({ failing = [1], error = 'timeout', nodes, tests, policies = [] }: Scene = {}) {
+  const files: Record<string, unknown> = {
+    'cluster.json': list(...objects(failing)),
+    'policies.txt': `$ kubectl get networkpolicies -A -o json\n${JSON.stringify(list(...policies))}\n`,
+  };
+  for (const node of failing) {
+    const lines = [9, 6, 3].map((seconds) => `${ago(seconds)} ERROR ${ERRORS[error]}`);
+    files[`web-${node}.txt`] = logOf(lines.join('\n'), { name: webName(node), flags: '--timestamps' });
+  }
+  const { findings } = tests ? diagnoseEvidence(new Evidence(collectDocuments(documentsOf(files)))) : { findings: [] };
+  for (const node of nodes ? NODES : [])
+    files[`n${node}.txt`] = [nodes?.[node] ?? []].flat().reduce((text, edit) => edit(text), transcript(node));
+  if (!tests) return files;
+  const plan = planFor(findings, new Evidence(collectDocuments(documentsOf(files))));
+  return { ...files, 'tests.txt': `${plan.tests.map((test) => resultLine(test, tests(test))).join('\n')}\n` };
+}
