@@ -1,4 +1,4 @@
-import { aimCommand, aimOfEvidence } from './commands/aim.ts';
+import { aimCommand, aimOfEvidence, hideAim } from './commands/aim.ts';
 import { UserError } from './errors.ts';
 import { isIpAddress, serviceAt } from './evidence/addresses.ts';
 import type { Collector } from './evidence/collector.ts';
@@ -223,5 +223,5 @@ export function reachFound(found: Collector, question: ReachQuestion, redact = f
     ],
   };
   const hide = redact ? createStandIns(found).text : (text: string): string => text;
-  return mapStrings(report, (text) => hide(maskSecrets(stripControls(text))));
+  return mapStrings(redact ? hideAim(report, found) : report, (text) => hide(maskSecrets(stripControls(text))));
 }

@@ -133,6 +133,24 @@ describe('verification', () => {
   });
 });
 
+it.each([
+  [
+    { caution: 'its log shows that it has run a migration' },
+    /does not roll .* back, because its log shows[^]*THE WAY BACK/,
+  ],
+  [{ managedBy: 'Helm', how: 'Roll the release back' }, /Helm manages .*Roll the release back[^]*THE WAY BACK/],
+])('refuses a rollback, and prints the way back: %j', async (reason, says) => {
+  const action = {
+    type: 'roll-back',
+    workload: WORKLOAD,
+    to: { kind: 'ReplicaSet', name: 'api-1', namespace: 'shop' },
+  };
+  const rollout = { revision: 1, worked: 'it ran', undo: 'THE WAY BACK', changes: [], action, ...reason };
+  const world = new World({ action: () => undefined, isCured: () => false, rollout });
+  expect([await world.fix(), world.writes]).toEqual([false, 0]);
+  expect(world.printed).toMatch(says);
+});
+
 describe('patches', () => {
   it('doubles a trial value until it is enough', async () => {
     const world = new World(FAULTS.memory);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { oomKilledPod } from '../cluster/support/api-objects.ts';
+import { healthyPod, oomKilledPod } from '../cluster/support/api-objects.ts';
 import { startApi } from '../cluster/support/mock-api.ts';
 import { documentsOf } from '../support/cause-cases.ts';
 import { CLI, example } from '../support/command.ts';
@@ -46,6 +46,20 @@ test('the official client lists and calls every tool', async () => {
       },
     ],
     omitted: 0,
+  });
+
+  api.put(healthyPod('web-0', { container: { envFrom: [{ configMapRef: { name: 'app' } }] } }));
+  const created = new Date(Date.now() - 9e6).toISOString();
+  const managedFields = [
+    { manager: 'kubectl-edit', time: new Date().toISOString(), fieldsV1: { 'f:data': { 'f:MODE': {} } } },
+  ];
+  api.put({
+    kind: 'ConfigMap',
+    metadata: { name: 'app', namespace: 'shop', creationTimestamp: created, managedFields },
+    data: { MODE: 'off' },
+  });
+  expect(await ask('changes', { namespace: 'shop', since: '10m' })).toMatchObject({
+    changes: [{ type: 'edit', by: 'kubectl-edit', fields: [{ name: 'MODE' }] }],
   });
 
   const [paste, rules] = [text('scheduler-probe-refused.txt'), text('scheduler-node-rules.txt')];

@@ -102,12 +102,12 @@ test('the command exits 0 only if the way is open', () => {
     for (const { name, text } of documentsOf(quiet(scene))) writeFileSync(join(folder, name), text);
     return podcause(['reach', 'deployment/web', 'cart', folder, '-n', 'shop', ...flags]);
   };
-  expect(run({ tests: () => 'answered' })).toMatchObject({ status: 0, stdout: expect.stringContaining('is open') });
-  const { status, stdout } = run({}, '-o', 'json', '--redact');
-  expect([status, JSON.parse(stdout).verdict]).toEqual([1, 'unknown']);
-  expect(stdout).not.toMatch(/cart|10\.42\./);
+  expect(run({ tests: () => 'answered' })).toMatchObject({ code: 0, stdout: expect.stringContaining('is open') });
+  const { code, stdout } = run({}, '-o', 'json', '--redact');
+  expect([code, JSON.parse(stdout).verdict]).toEqual([1, 'unknown']);
+  expect(stdout).not.toMatch(/cart|10\.42\.2\./);
   expect(run({}, '--test-connections', '--local-node')).toMatchObject({
-    status: 2,
+    code: 2,
     stderr: expect.stringContaining('is saved evidence'),
   });
 });

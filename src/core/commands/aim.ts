@@ -161,7 +161,7 @@ export function aimReport(report: Report, aim: Aim): Report {
 }
 
 /** For a redacted report. The flags stay, with placeholders, so that no command falls back on the current context. */
-export function hideAim(report: Report, found?: Collector): Report {
+export function hideAim<T>(report: T, found?: Collector): T {
   const aim = found ? aimOfEvidence(found) : {};
   const swaps = SETTINGS.flatMap((setting) =>
     [KUBECTL[setting], HELM[setting]].flatMap((flag) =>

@@ -64,7 +64,7 @@ function worstOf(steps: readonly Step[]): Step[] {
 }
 
 /** The steps of a course at which something is wrong, or may be: one for each way that it takes. */
-export function faultsOn(course: Course | undefined, counts = (_: Step): boolean => true): Step[] {
+export function faultsOn(course: Course | undefined, counts: (step: Step) => boolean = () => true): Step[] {
   const found = course
     ? [course.steps, ...course.legs.map(({ steps }) => steps)].flatMap((steps) => worstOf(steps.filter(counts)))
     : [];

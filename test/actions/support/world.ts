@@ -30,6 +30,7 @@ export interface Fault {
   isCured: (world: World) => boolean;
   reason?: string;
   confidence?: string;
+  rollout?: object;
   inject?: (world: World) => void;
   /** Runs a program on the node. */
   run?: (argv: string[]) => { code: number; stdout: string; stderr: string };
@@ -196,6 +197,7 @@ export class World {
       subject: WORKLOAD,
       affected: [{ kind: 'Pod', name: this.pod.metadata.name, namespace: 'shop' }],
       nextChecks: [],
+      rollout: this.fault.rollout,
       fixes: [{ text: 'Mend it.', risk: 'safe', action: this.fault.action(this) }],
     };
     return {

@@ -1,5 +1,4 @@
 import type { Evidence } from '../../evidence/evidence.ts';
-import type { Pod } from '../../evidence/pod.ts';
 import { refOf } from '../../evidence/resource.ts';
 import { INSTALL_PLUGIN } from '../../messages/advice.ts';
 import { observed } from '../../observations/observation.ts';
@@ -10,17 +9,8 @@ import { notes, proves, quoted, seen, supports, unknown, type Seen } from '../sh
 import { weighed } from '../shared/from-observation.ts';
 import { nodeLocus } from '../shared/names.ts';
 import { wordedBy } from '../shared/stated.ts';
+import { failingAgents } from './support/agents.ts';
 import { ON_A_NODE, stoppedBy } from './support/on-a-node.ts';
-
-const AGENT =
-  /^(?:kube-flannel|flannel|calico-node|canal|cilium(?!-(?:operator|envoy))|weave-net|kindnet|aws-node|kube-router|antrea-agent|ovnkube-node|kube-multus)/;
-
-function failingAgents(evidence: Evidence): Pod[] {
-  return evidence.list('Pod').filter(({ name, ready }) => ready === false && AGENT.test(name ?? ''));
-}
-
-export const failingAgentOn = (node: string | undefined, evidence: Evidence): Pod | undefined =>
-  evidence.memo(failingAgents).find((pod) => pod.node === node);
 
 function emptyConfiguration({ node }: Symptom, evidence: Evidence): Seen | undefined {
   const directories = evidence.facts('directory', node).filter(({ path }) => path.endsWith('/net.d'));

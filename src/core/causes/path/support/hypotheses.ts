@@ -12,7 +12,7 @@ import { factOf, isStopped, type Fault, type Step } from '../../../path/step.ts'
 import { faultsOn, wayOf, type Call, type Way } from '../../../path/way.ts';
 import type { Symptom } from '../../../symptoms/symptom.ts';
 import { openingRemedies } from '../../firewall/support/verdict.ts';
-import { failingAgentOn } from '../../network/cni-not-ready.ts';
+import { failingAgentOn } from '../../network/support/agents.ts';
 import type { CauseId } from '../../pages.ts';
 import type { Hypothesis, Remedy } from '../../shared/cause.ts';
 import { hints, notes, proves, requires, shown, supports, unknown, type Seen } from '../../shared/clue.ts';
