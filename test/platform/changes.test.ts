@@ -182,6 +182,16 @@ test('the same tag with another digest divides the replicas', () => {
     dividedBy: ['digest'],
     changes: [{ type: 'digest', fields: [{ before: 'sha256:aaaaaaaaaaaa', after: 'sha256:bbbbbbbbbbbb' }] }],
   });
+  const other = replica('y3m5r', 200, { ...crashLoop(), ...id('c') });
+  expect(findingOf([sick(200, {}, id('b')), other, well(5000, {}, id('a'))])?.changes).toBeUndefined();
+  const conditions = [{ type: 'Ready', status: 'False', lastTransitionTime: ago(100) }];
+  const late = pod({
+    name: `api-${NEW}-x2k4q`,
+    status: { ...running(4000), ready: false, ...id('b') },
+    container: { image: 'api:2' },
+    podStatus: { conditions },
+  });
+  expect(findingOf([late, well(5000, {}, id('a'))])).toSatisfy((found) => found && !found.changes);
 });
 
 test('so does a zone, and a reboot is named only just before the failure', () => {

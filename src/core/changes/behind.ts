@@ -59,21 +59,32 @@ function editsBehind(
   });
 }
 
-function digestBehind({ container }: Failure, pod: Pod, { well }: Replicas, evidence: Evidence): Change | undefined {
+function digestBehind(
+  { container }: Failure,
+  pod: Pod,
+  { sick, well }: Replicas,
+  onset: Onset | undefined,
+  evidence: Evidence,
+): Change | undefined {
   const after = digestOf(container?.imageId);
-  if (!container || !after) return undefined;
+  const uptime = uptimeOf(pod, evidence) ?? 0;
+  const ranWell = onset !== undefined && uptime > onset.earliest && !isJustBefore(uptime, onset);
+  if (!container || !after || ranWell) return undefined;
   const architectureOf = ({ node }: Pod): unknown => evidence.get('Node', node ?? undefined)?.architecture;
   // A runtime names an image by its manifest or by its configuration, and each architecture has its own.
   const isComparable = (id = ''): boolean => id.includes('@') === container.imageId?.includes('@');
-  const digests = well
-    .slice(0, 20)
-    .filter((other) => architectureOf(other) === architectureOf(pod))
-    .flatMap(({ containers }) =>
-      containers.filter(({ image, imageId }) => image === container.image && isComparable(imageId)),
-    )
-    .flatMap(({ imageId }) => digestOf(imageId) ?? []);
+  const digestsOf = (pods: readonly Pod[]): string[] =>
+    pods
+      .slice(0, 20)
+      .filter((other) => architectureOf(other) === architectureOf(pod))
+      .flatMap(({ containers }) =>
+        containers.filter(({ image, imageId }) => image === container.image && isComparable(imageId)),
+      )
+      .flatMap(({ imageId }) => digestOf(imageId) ?? []);
+  const digests = digestsOf(well);
   const [before] = digests;
-  if (!before || digests.includes(after)) return editsOf(pod, evidence).at(-1);
+  const isShared = digestsOf(sick).every((digest) => digest === after);
+  if (!before || digests.includes(after) || !isShared) return editsOf(pod, evidence).at(-1);
   const fields = [{ name: `digest of ${container.image}`, before, after }];
   const summary = `${pod.name} got another image than the ready pods, under the same tag`;
   return changeOf('digest', pod, summary, { at: pod.startedAt, fields, source: cite(container, 'imageID') }, evidence);
@@ -101,7 +112,7 @@ export function changesBehind(failure: Failure, evidence: Evidence): Changes {
     onset,
     rollout,
     edits: editsBehind(failure, pod, replicas, onset, evidence),
-    digest: digestBehind(failure, pod, replicas, evidence),
+    digest: digestBehind(failure, pod, replicas, onset, evidence),
     ofNode: ofNode.length > 0 && !replicas.well.some(({ node }) => node === pod.node) ? ofNode.filter(isNews) : [],
   };
 }
