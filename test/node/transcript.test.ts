@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { collectDocuments } from '../../src/core/analyse.ts';
 import { onNode, probeFailing, SOUND_NETWORK, TIMEOUT } from '../causes/network/support.ts';
 import { diagnoseInput } from '../support/cause-cases.ts';
 
@@ -41,4 +42,11 @@ test('a failure long past is no finding', () => {
 test('a pod that was deleted since is no finding', () => {
   const cleanUp = `I0310 11:59:55.000000 8 kubelet_volumes.go:1] "Cleaned up orphaned pod volumes dir" podUID="${UID}"`;
   expect(diagnoseInput(backOffAt('11:59:50') + cleanUp).findings).toEqual([]);
+});
+
+test("no frame is looked for in the collector's own output", () => {
+  const text = 'root@n1:~# ip route\n> default via 10.0.0.1 dev eth0\n> 10.0.0.0/24 dev eth0\n> 10.1.0.0/24 dev eth1\n';
+  const routesIn = (hints: object) =>
+    collectDocuments([{ name: 'node', text, ...hints }]).facts.filter(({ name }) => name === 'routes');
+  expect([routesIn({}).length, routesIn({ isVerbatim: true }).length]).toEqual([1, 0]);
 });

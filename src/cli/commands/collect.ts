@@ -15,7 +15,7 @@ async function save(file: string, targets: string[], options: CollectOptions): P
   const hidden = options.redact
     ? 'Settings are withheld, secrets in logs masked, and names and addresses replaced'
     : 'Settings are withheld and secrets in logs masked; names and addresses are not (--redact)';
-  for (const { what, why } of report.gaps) warn(`Not saved: ${what}: ${why}`);
+  for (const { what, why } of report.gaps) warn(`Not read: ${what}: ${why}`);
   print(`Saved ${file} (${formatSize(bytes)}), which shows ${length || 'no'} finding${length === 1 ? '' : 's'}.\n`);
   print(`${hidden}.\nTo diagnose it, run: ${sh`podcause ${file}`}\n`);
 }

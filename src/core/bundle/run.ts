@@ -25,8 +25,8 @@ export class Run {
     this.isMemoryFull = isMemoryFull;
   }
 
-  readText({ name, text, firstLine, node, netns, command, log, split }: Document & Plan): void {
-    const document = { name, text, firstLine, node, netns, command, log };
+  readText({ name, text, firstLine, node, netns, command, isVerbatim, log, split }: Document & Plan): void {
+    const document = { name, text, firstLine, node, netns, command, isVerbatim, log };
     const cut = split ?? (!log && isMinikubeLogs(text) ? splitMinikubeLogs : undefined);
     for (const section of cut?.(document) ?? [document]) readDocument(section, this.out);
   }

@@ -99,7 +99,7 @@ export function readDocument(document: Document, out: Collector): void {
   }
   const [resourcesBefore, eventsBefore, looseBefore] = [out.resources.length, out.events.length, out.loose.length];
   const logsBefore = out.logs.length;
-  new Reading(out).readText(document, cleanText(document.text));
+  new Reading(out).readText(document, cleanText(document.text, document.isVerbatim));
   // Only a bundle's layout implies a command.
   if (document.command !== undefined) for (const log of out.logs.slice(logsBefore)) log.collected = true;
   const loose = out.loose.slice(looseBefore);

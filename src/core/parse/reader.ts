@@ -7,6 +7,8 @@ import type { Ref } from '../evidence/resource.ts';
 export interface Hints extends Place {
   /** The command that printed the text, without its prompt. A bundle's layout can imply one. */
   command?: string;
+  /** podcause's own commands printed it, so it has no frame or damage to undo. */
+  isVerbatim?: boolean;
   /** Set when the whole text is one container's log. */
   log?: { about: Ref; container?: string; run: 'current' | 'previous' };
 }

@@ -15,7 +15,7 @@ import { readStaticPods } from './static-pods.ts';
 export async function fetchTranscript(node: string, shell: NodeShell): Promise<Document> {
   const { code, stdout, stderr } = await shell.run(['sh', '-c', collectorScript(), 'sh', node]);
   if (code !== 0) throw new UserError(`The collector ended with status ${code}: ${excerpt(stderr)}`);
-  return { name: `node ${node}`, node, text: stdout };
+  return { name: `node ${node}`, node, text: stdout, isVerbatim: true };
 }
 
 function addTranscript(transcript: Document, out: Collector, feedback: Feedback): void {

@@ -49,6 +49,9 @@ const tunnel = (own: number, settings = `local 10.200.0.1${own} dev eth0 dstport
   ip link add flannel.1 address 02:00:00:00:01:0${own} mtu 1450 up type vxlan id 1 ${settings} nolearning
   ip addr add 10.244.${own}.0/32 dev flannel.1; ${peers(own)}`;
 
+const announce = (address: string) =>
+  `kubectl annotate --overwrite node node2 flannel.alpha.coreos.com/public-ip=${address}`;
+
 const policy = on(
   'node1',
   `kubectl -n shop create -f - <<<'{"apiVersion": "networking.k8s.io/v1", "kind": "NetworkPolicy", "metadata": {"name": "closed"},
@@ -154,13 +157,24 @@ export const FAULTS: Record<string, PathFault> = {
     cause: ROUTE,
   },
   'tunnel-on-wrong-interface': {
-    ...on(
-      'node2',
-      `ip link add eth1 up type veth peer name nat0; ip link set nat0 up; ip addr add 10.0.2.15/24 dev eth1
+    ...both(
+      ...[0, 2].map((index) =>
+        on(
+          `node${index + 1}`,
+          'bridge fdb replace 02:00:00:00:01:01 dev flannel.1 dst 10.0.2.15 self permanent',
+          peers(index),
+        ),
+      ),
+      on('node1', announce('10.0.2.15'), announce('10.200.0.11')),
+      on(
+        'node2',
+        `ip link add eth1 up type veth peer name nat0; ip link set nat0 up; ip addr add 10.0.2.15/24 dev eth1
       ${tunnel(1, 'local 10.0.2.15 dev eth1 dstport 8472')}`,
-      `${tunnel(1)}; ip link del eth1`,
+        `${tunnel(1)}; ip link del eth1`,
+      ),
     ),
     fails: 'node2',
+    node: 'node2',
     cause: 'node-wrong-interface',
   },
   'forwarding-off': { ...sysctl('node3', 'net.ipv4.ip_forward', 0, 1), fails: ALL, cause: KERNEL },

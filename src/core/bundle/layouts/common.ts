@@ -9,7 +9,10 @@ export const POD_LOG_FILES: Rule = [
 
 /** Files copied from a node under their own paths. `cat` tells the parsers that these are saved settings, not live. */
 export const HOST_FILES: readonly Rule[] = [
-  [/^(etc\/sysctl\.conf|(?:etc|run|lib|usr\/lib)\/sysctl\.d\/[^/]+\.conf)$/, (path) => hostCommand(`cat /${path}`)],
+  [
+    /^(etc\/sysctl\.conf|(?:etc|run|lib|usr\/(?:local\/)?lib)\/sysctl\.d\/[^/]+\.conf)$/,
+    (path) => hostCommand(`cat /${path}`),
+  ],
   [/^(etc\/fstab|etc\/modules-load\.d\/[^/]+\.conf)$/, (path) => hostCommand(`cat /${path}`)],
   [/^(etc\/sysconfig\/ip6?tables|etc\/iptables\/rules\.v[46])$/, (path) => hostCommand(`cat /${path}`)],
   [

@@ -33,8 +33,13 @@ function readRef({ kind, name, namespace }: Fields): Ref {
   return { kind: text(kind) ?? 'Pod', name: text(name) ?? null, namespace: text(namespace) };
 }
 
-function readHints({ node, netns, command, log }: Fields): Hints {
-  const hints = { node: text(node), netns: text(netns), command: text(command) };
+function readHints({ node, netns, command, isVerbatim, log }: Fields): Hints {
+  const hints = {
+    node: text(node),
+    netns: text(netns),
+    command: text(command),
+    ...(isVerbatim === true && { isVerbatim }),
+  };
   if (!isFields(log)) return hints;
   const about = readRef(fields(log.about));
   return {

@@ -79,8 +79,8 @@ export class Recording {
       });
     }
     const copies = new Map<string, number>();
-    for (const { text: content, node, netns, command, log, isSeries } of documents) {
-      const hints = { ...hide({ node, netns, command }), log: log && { ...hide(log), run: log.run } };
+    for (const { text: content, node, netns, command, log, isSeries, isVerbatim } of documents) {
+      const hints = { ...hide({ node, netns, command }), isVerbatim, log: log && { ...hide(log), run: log.run } };
       const stem = stemOf({ ...hints, isSeries, name: '', text: '' });
       const copy = (copies.get(stem) ?? 0) + 1;
       copies.set(stem, copy);
@@ -98,7 +98,14 @@ export class Recording {
       scope: hide(question.scope),
       listings: found.listings.map(({ kind, namespace }) => hide({ kind, namespace })),
       gaps: hide(found.gaps.map(({ what, why }) => ({ what, why: mask(why) }))),
-      files: members.map(({ path, node, netns, command, log }) => ({ path, node, netns, command, log })),
+      files: members.map(({ path, node, netns, command, isVerbatim, log }) => ({
+        path,
+        node,
+        netns,
+        command,
+        isVerbatim,
+        log,
+      })),
     };
     return [{ path: MANIFEST_NAME, parts: [`${JSON.stringify(manifest, null, 2)}\n`] }, ...members];
   }

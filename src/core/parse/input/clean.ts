@@ -117,8 +117,9 @@ export function cleanLines(text: NumberedLines): CleanText {
   return { ...clean, lines: dedent(clean.lines.map((line) => expandTabs(line).trimEnd())), losses };
 }
 
-export function cleanText(text: string): CleanText {
+export function cleanText(text: string, isVerbatim = false): CleanText {
   const limited = withinLimits(text);
+  if (isVerbatim) return { ...limited, lines: limited.lines.map((line) => expandTabs(line).trimEnd()) };
   const clean = cleanLines(limited);
   return { ...clean, losses: [...limited.losses, ...clean.losses] };
 }

@@ -9,7 +9,6 @@ import {
   type PeerCertificate,
   type SecureContext,
 } from 'node:tls';
-import { SocksClient } from 'socks';
 import { messageOf } from '../../../core/errors.ts';
 import { once as cached } from '../../../core/evidence/once.ts';
 import { ApiError } from './errors.ts';
@@ -61,6 +60,7 @@ async function tunnel(socket: Socket, proxy: URL, url: URL): Promise<void> {
 /** The proxy is given the server's name, which often only it can resolve. */
 async function tunnelSocks(socket: Socket, proxy: URL, url: URL): Promise<void> {
   const login = { userId: unescape(proxy.username), password: unescape(proxy.password) };
+  const { SocksClient } = (await import('socks')).default;
   await SocksClient.createConnection({
     command: 'connect',
     existing_socket: socket,
