@@ -30,7 +30,10 @@ export async function reach(lab: Lab, from = 'frontend') {
 export async function expectFound(lab: Lab, fault: Omit<PathFault, 'inject' | 'cure'>) {
   const { fails, cause, node, confidence = 'confirmed' } = fault;
   await awaitUnready(lab, fails);
-  const fromApi = (await lab.report('-A')).findings;
+  // A new pod is unready at once, and counts as starting for a while.
+  const failing = async () => (await lab.report('-A')).findings;
+  await until('a finding', async () => (await failing()).length > 0, 120, 5000);
+  const fromApi = await failing();
   const wrong = fromApi.filter((finding) => finding.confidence === 'confirmed' && finding.cause !== cause);
   expect(wrong).toEqual([]);
   const started = Date.now();
