@@ -66,6 +66,11 @@ function locate(leg: Leg, trial: Trial, evidence: Evidence): Step[] {
       ? steps
       : replaced(steps, 'listener', stopped({ layer: 'listener', node: server.node }, text, told, fault));
   }
+  // Only one server on each node is pinged, and its way tells more about the network between the nodes.
+  const pinged = destination.servers.filter(
+    ({ node, address }) => node === server.node && pingsOf(client.address, address, evidence).small,
+  );
+  if (pinged.length > 0 && !pinged.some(({ address }) => address === server.address)) return steps;
   if (client.node === server.node || ![client, server].every(({ node }) => isRead(node, evidence))) return steps;
   const unseen = steps.filter(({ state, layer }) => state !== 'passed' && layer !== 'network' && layer !== 'mtu');
   const doubts = unseen.slice(0, 2).map(({ text, source }) => factOf({ text, source }));
@@ -74,7 +79,7 @@ function locate(leg: Leg, trial: Trial, evidence: Evidence): Step[] {
   // A firewall outside sees only the tunnel, and would stop its pings too.
   if (isPinged && tunnel)
     return replaced(steps, 'network', withDoubts(unseenFilter(client, server, trial, evidence), doubts));
-  return replaced(steps, 'network', withDoubts(cutWire(client, server, tunnel, evidence), doubts));
+  return replaced(steps, 'network', withDoubts(cutWire(client, server, tunnel, trial, evidence), doubts));
 }
 
 /** A plugin may enforce no policy. Where the node's rules are seen to let the connection through, it is only a suspect. */

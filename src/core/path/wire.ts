@@ -82,7 +82,7 @@ export function wireStep(client: End, server: End, suspects: readonly Step[], ev
 }
 
 /** Nothing gets across, though both nodes are seen to send it and to let it in. */
-export function cutWire(client: End, server: End, tunnel: Tunnel | undefined, evidence: Evidence): Step {
+export function cutWire(client: End, server: End, tunnel: Tunnel | undefined, trial: Trial, evidence: Evidence): Step {
   const { small } = pingsOf(client.address, server.address, evidence);
   const [near = '', far = ''] = [client, server].map(({ node }) => addressOfNode(node, evidence));
   const isSound = (ping: Ping): boolean | undefined => (isFullSize(ping) ? undefined : ping.received > 0);
@@ -93,7 +93,7 @@ export function cutWire(client: End, server: End, tunnel: Tunnel | undefined, ev
       ? `the ${tunnel.kind} tunnel${tunnel.port ? `, UDP port ${tunnel.port}` : ''}`
       : "the pods' traffic";
   const text = `It is lost between ${client.node} and ${server.node}, where no rule or route is seen to stop it`;
-  return stopped({ ...PLACE, node: culprit?.node }, text, small, {
+  return stopped({ ...PLACE, node: culprit?.node }, text, small ?? trial, {
     cause: 'firewall-blocks-traffic',
     summary: `A firewall outside the nodes, such as a cloud security group, ${culprit ? `in front of ${node}` : `between ${client.node} and ${server.node}`} drops ${what}`,
     locus: nodeRef(node),
