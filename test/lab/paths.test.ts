@@ -1,6 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import { beforeAll, expect, it } from 'vitest';
 import { expectExit, withJournal } from './support/fixing.ts';
-import { THREE_NODES, useLab } from './support/lab.ts';
+import { CLI, THREE_NODES, useLab } from './support/lab.ts';
 import { DEBUG, debugPods } from './support/node.ts';
 import { awaitUnready, expectFound, reach } from './support/paths.ts';
 import { FAULTS } from './workloads/path-faults.ts';
@@ -20,10 +21,35 @@ useLab(
       expect(await debugPods(lab)).toEqual([]);
     });
 
+    it.for([
+      ['firewall-blocks-traffic', 'iptables -I INPUT -p udp --dport 8472 -j DROP', 'iptables -D INPUT 1'],
+      ['mtu-mismatch', 'ip link set eth0 mtu 1400', 'ip link set eth0 mtu 1500'],
+    ])('preflight warns of %s before a pod fails', async ([cause, inject, cure]) => {
+      const preflight = `'${process.execPath}' '${CLI}' preflight -o json </dev/null || true`;
+      const { findings } = JSON.parse(await lab.on('node2', `${inject}; ${preflight}; ${cure}`));
+      expect(findings.map((finding) => finding.cause)).toContain(cause);
+    });
+
     it("blames the server's node for a route that is missing on the way back", async () => {
       const fault = FAULTS['no-route-back'];
       await fault.inject(lab);
       await expectFound(lab, fault);
+
+      // Without the flags, the same is printed as checks, and their output is read.
+      const files = [`${lab.dir}/saved.tar.gz`];
+      await lab.podcause(['collect', files[0], '-A']);
+      for (let round = 0; round < 2; round++) {
+        for (const { node, command } of (await lab.report(...files)).findings[0].nextChecks) {
+          if (!node) continue;
+          files.push(`${lab.dir}/check-${files.length}.txt`);
+          writeFileSync(
+            files.at(-1)!,
+            `root@${node}:~# ${command}\n${await lab.on(node, `set +eu; ${command}; true`)}`,
+          );
+        }
+      }
+      const [pasted] = (await lab.report(...files)).findings;
+      expect(pasted).toMatchObject({ cause: fault.cause, node: 'node3', confidence: 'confirmed' });
       await fault.cure(lab);
       await awaitUnready(lab, '');
     });
