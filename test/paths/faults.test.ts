@@ -190,6 +190,11 @@ const FAULTS: [name: string, expected: string, scene: Scene][] = [
   ['stale rules of one that runs', 'confirmed kube-proxy-down n1', { nodes: { 1: staleRule }, tests: serviceFails }],
   ['bad checksums', 'likely overlay-checksum-offload n1', { nodes: { 2: checksumErrors }, tests: onlyPings }],
   [
+    'bad checksums that only the node of DNS has counted',
+    'likely overlay-checksum-offload n1',
+    { nodes: { 0: checksumErrors }, tests: onlyPings },
+  ],
+  [
     'bad checksums only by way of the Service',
     'likely overlay-checksum-offload n1',
     { nodes: { 2: checksumErrors }, tests: serviceFails },

@@ -44,7 +44,8 @@ const withDoubts = (step: Step, doubts: Seen[]): Step => ({ ...step, fault: step
 function locate(leg: Leg, trial: Trial, evidence: Evidence): Step[] {
   const { client, server, destination, steps, tunnel } = leg;
   if (steps.some(({ trouble }) => trouble === 'lossy')) return steps;
-  const suspect = steps.find((step) => isSuspect(step) && !step.fault?.spares);
+  const suspects = steps.filter((step) => isSuspect(step) && !step.fault?.spares);
+  const suspect = suspects.find(({ fault }) => !fault?.isInferred) ?? suspects[0];
   if (suspect) return steps.map((step) => (step === suspect ? convicted(step) : step));
   const { port } = server;
   const fromItsNode = trialOf(

@@ -154,6 +154,10 @@ export function offloadStep(
   const directions = [
     [client.node, server.node],
     [server.node, client.node],
+    // A client whose lookups are lost sends nothing to the server, so only the node of DNS has counted errors.
+    ...evidence
+      .placedFacts('udpChecksumErrors')
+      .flatMap(({ node }) => (node === client.node ? [] : [[client.node, node]])),
   ];
   const [found] = directions.flatMap(([sender, receiver]) => {
     const offload = evidence.facts('checksumOffload', sender).findLast(({ device }) => device === tunnel?.link.name);
