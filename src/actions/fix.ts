@@ -54,12 +54,13 @@ class FixRun {
   async fixAll(): Promise<boolean> {
     const { session, options } = this.context;
     const { findings, gaps } = await this.#current();
-    if (findings.length === 0 && this.#tried.length === 0) {
-      session.say(gaps.length > 0 ? '? Nothing is failing in what could be read.' : '✔ Nothing is failing.');
-      for (const { what, why } of gaps) session.say(`Not read: ${what}. ${capitalise(why)}`, 2);
-    }
+    const isClear = findings.length === 0 && this.#tried.length === 0;
+    if (isClear) session.say(gaps.length > 0 ? '? Nothing is failing in what could be read.' : '✔ Nothing is failing.');
     let uncured = 0;
     for (const finding of findings) if (!(await this.#fixOne(finding))) uncured++;
+    // What could not be read, such as a node, may be why there is no cure.
+    if (isClear || uncured > 0)
+      for (const { what, why } of gaps) session.say(`Not read: ${what}. ${capitalise(why)}`, 2);
     if (options.dryRun && findings.length > 0) session.say('This was a dry run: nothing was changed.');
     else if (findings.length > 1 && uncured > 0)
       session.say(`Not cured: ${uncured} of ${plural(findings.length, 'finding')}.`);
