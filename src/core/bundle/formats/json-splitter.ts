@@ -2,6 +2,7 @@ import { concat, textOf } from '../bytes.ts';
 
 const [NEWLINE, QUOTE, BACKSLASH] = [0x0a, 0x22, 0x5c];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+const FOUR_SPACES = 0x20202020;
 const ITEMS_KEY = /"items"\s{0,9}:\s{0,9}\[$/i;
 
 /** Bytes gathered across chunks. */
@@ -56,7 +57,8 @@ export class JsonSplitter {
   push(chunk: Uint8Array): number {
     let start = 0;
     let at = 0;
-    while (!this.isDone && (at = this.#nextBracket(chunk, at)) >= 0) {
+    const words = new DataView(chunk.buffer, chunk.byteOffset, chunk.length);
+    while (!this.isDone && (at = this.#nextBracket(chunk, words, at)) >= 0) {
       const bracket = chunk[at++];
       const isBetweenItems = this.#listDepth > 0 && this.#depth === this.#listDepth;
       if (bracket === OPEN_OBJECT || bracket === OPEN_ARRAY) this.#depth++;
@@ -86,7 +88,7 @@ export class JsonSplitter {
   }
 
   /** The hot loop. Passes over strings and deeper brackets, to the next bracket that starts or ends a piece. */
-  #nextBracket(chunk: Uint8Array, from: number): number {
+  #nextBracket(chunk: Uint8Array, words: DataView, from: number): number {
     const shallow = this.#listDepth || 1;
     const { length } = chunk;
     let { line } = this;
@@ -105,17 +107,19 @@ export class JsonSplitter {
         if (byte === NEWLINE) line++;
         continue;
       }
-      while (byte === 0x20 && ++at < length) byte = chunk[at];
       if (byte === QUOTE) inString = true;
-      else if (byte === NEWLINE) line++;
-      else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
+      else if (byte === NEWLINE) {
+        line++;
+        // Indentation is half of what kubectl prints.
+        while (at + 4 < length && words.getUint32(at + 1) === FOUR_SPACES) at += 4;
+      } else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
         if (depth <= shallow) found = at;
         else depth++;
       } else if (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) {
         if (depth <= shallow + 1) found = at;
         else depth--;
       }
-      if (found >= 0 || at === length) break;
+      if (found >= 0) break;
     }
     this.#isEscaped = at > length;
     this.#inString = inString;
