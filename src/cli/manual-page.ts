@@ -1,10 +1,10 @@
-import pc from 'picocolors';
+import { paintsFor } from '../core/render/paint.ts';
 import type { TextOptions } from '../core/render/text.ts';
 import { wrap } from '../core/render/wrap.ts';
 
 /** Lays out one of the project's own Markdown pages for a terminal. */
 export function formatPage(page: string, { width, colour }: TextOptions): string {
-  const paint = pc.createColors(colour);
+  const paint = paintsFor(colour);
   const blocks = page.trimEnd().split(/^```.*\n?/m);
   const lines = blocks.flatMap((block, index) => {
     if (index % 2 === 1)

@@ -1,9 +1,9 @@
-import pc from 'picocolors';
 import { changeText, type Change } from '../changes/change.ts';
 import { fieldText } from '../changes/fields.ts';
 import type { Finding, Report } from '../engine/report.ts';
 import { plural } from '../text/phrases.ts';
 import { affectedList, allClear, fixHeading, undoLead, whereToRun } from './labels.ts';
+import { paintsFor, plain, type Paint, type Paints } from './paint.ts';
 import { sparkline } from './sparkline.ts';
 import { wrap } from './wrap.ts';
 
@@ -13,15 +13,12 @@ export interface TextOptions {
   verbose?: boolean;
 }
 
-type Paint = (text: string) => string;
-const plain: Paint = (text) => text;
-
 export class Page {
   readonly lines: string[] = [];
-  readonly paint: ReturnType<typeof pc.createColors>;
+  readonly paint: Paints;
 
   constructor(readonly options: TextOptions) {
-    this.paint = pc.createColors(options.colour);
+    this.paint = paintsFor(options.colour);
   }
 
   heading(text: string): void {
