@@ -71,7 +71,11 @@ function isUnderLogs(lines: readonly string[], at: number, prefix: Prefix): bool
 function prefixAt(lines: readonly string[], at: number): Prefix | undefined {
   const line = lines[at] ?? '';
   // The commonest lines are known without the cost of trying every reader.
-  if (/^\s*(?:["'{]|[-$] |(?:\[\d+:\d+\] )?-A |\|.*\|.*\|)/.test(line) || mayStartOutline(lines, at) || parseEventRow(line))
+  if (
+    /^\s*(?:["'{]|[-$] |(?:\[\d+:\d+\] )?-A |\|.*\|.*\|)/.test(line) ||
+    mayStartOutline(lines, at) ||
+    parseEventRow(line)
+  )
     return undefined;
   const near = lines.slice(Math.max(0, at - WINDOW), at + WINDOW);
   const start = startOf(line);
