@@ -117,7 +117,7 @@ export interface Report {
   silenced?: { cause: string; summary: string; subject: Ref; reason: string }[];
   /** For a preflight, what was checked, in words. */
   checked?: string;
-  /** How many pods and nodes the evidence shows. */
+  /** How many of the pods and nodes that were asked about the evidence shows. */
   examined?: { pods: number; nodes: number };
 }
 

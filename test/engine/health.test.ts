@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { analyse, collectDocuments } from '../../src/core/analyse.ts';
 import { renderText } from '../../src/core/render/text.ts';
-import { diagnoseInput } from '../support/cause-cases.ts';
+import { diagnoseInput, documentsOf } from '../support/cause-cases.ts';
 import { ago, crashLoop, event, list, logOf, pod, running } from '../support/objects.ts';
 import { deployment, service } from '../support/platform.ts';
 
@@ -162,4 +163,11 @@ test('a preempted pod did not crash', () => {
     'pod.json': pod({ status: ended(137), podStatus: { phase: 'Failed', conditions } }),
   }).findings;
   expect(finding.summary).toBe('api was preempted to make room for a pod of higher priority');
+});
+
+test('an all-clear counts only the pods that were asked about', () => {
+  const pods = list(pod({ name: 'well', status: running() }), pod({ name: 'sick', status: crashLoop() }));
+  const scope = { named: [{ kind: 'Pod', name: 'well' }] };
+  const report = analyse(collectDocuments(documentsOf({ 'pods.json': pods })), { scope });
+  expect(renderText(report, { width: 100, colour: false })).toContain('Nothing is failing among 1 pod');
 });

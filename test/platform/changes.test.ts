@@ -220,6 +220,9 @@ describe('what a watcher sees', () => {
         map('timeout: 30\npassword: zebra-77\nshards: 4\n'),
       ),
     ).toEqual([{ name: 'timeout in app.yaml', before: '30s', after: '30' }, { name: 'password in app.yaml' }]);
+    expect(objectDifferences(map('timeout: 30s'), map('timeout: 30'))).toEqual([
+      { name: 'timeout in app.yaml', before: '30s', after: '30' },
+    ]);
   });
 
   test('of a node stays through later updates', () => {

@@ -6,6 +6,7 @@ import { keptValue } from '../redact/kept-settings.ts';
 import { differingFields, type Settings } from './fields.ts';
 
 const ASSIGNMENT = /^\s*"?([\w.-]{1,80})"?\s*[:= ]\s*["']?(.*?)["']?[,;]?\s*$/;
+const SETTINGS_FILE = /\.(?:ya?ml|toml|ini|conf|cfg|env|properties)$/;
 const LONGEST_LINE = 500;
 
 /** A key's value, or for a file its settings line by line, with what is no setting as one more. */
@@ -14,7 +15,7 @@ function dataSettings(data: Record<string, string>, keep: (name: string, value: 
   const add = (name: string, value: string): unknown =>
     settings.set(name, settings.has(name) ? `${settings.get(name)}, ${value}` : value);
   for (const [key, content] of Object.entries(data)) {
-    const isFile = content.includes('\n');
+    const isFile = content.includes('\n') || SETTINGS_FILE.test(key);
     for (const line of isFile ? content.split('\n').filter(Boolean) : [content]) {
       const [, name, value = ''] = (isFile && line.length <= LONGEST_LINE && ASSIGNMENT.exec(line)) || [];
       if (name) add(`${name} in ${key}`, keep(name, value));

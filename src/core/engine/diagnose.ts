@@ -103,6 +103,10 @@ export function diagnoseEvidence(evidence: Evidence, { signatures = [], silences
       ],
       ({ what, why }) => what + why,
     ),
-    examined: { pods: evidence.list('Pod').length, nodes: evidence.list('Node').length },
+    // An all-clear names these, and others that were read beside them may well be failing.
+    examined: {
+      pods: evidence.list('Pod').filter((pod) => concerns({ subject: pod, pod, node: pod.node ?? undefined })).length,
+      nodes: evidence.list('Node').filter((node) => concerns({ subject: node, node: node.name ?? undefined })).length,
+    },
   };
 }
