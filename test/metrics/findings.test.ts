@@ -173,3 +173,9 @@ describe('a file of metrics', () => {
     expect(diagnoseInput({ m: matrix(requests('api', steady(0.02))) }).gaps[0].what).toBe('the status of any pod');
   });
 });
+
+test('an answer whose keys were sorted is read too', () => {
+  const { result } = matrix(series('cpu_throttled_ratio', OF_API, step(0.01, 0.9))).data;
+  const sorted = JSON.stringify({ data: { result, resultType: 'matrix' }, status: 'success' }, null, 2);
+  expect(diagnoseInput({ 'metrics.json': sorted }).findings).toMatchObject([{ cause: 'cpu-starved' }]);
+});

@@ -7,8 +7,9 @@ import { each, fields, text, textMap, type Fields } from '../objects/values.ts';
 import { originAt, type Reader } from '../reader.ts';
 import { standardise, type NamedSeries } from './standard.ts';
 
-const IS_ANSWER = /"resultType"\s{0,9}:\s{0,9}"(?:matrix|vector)"|"status"\s{0,9}:\s{0,9}"error",\s{0,40}"errorType"/;
-const OPENING = /^\s{0,40}\{\s{0,9}(?:$|"(?:status|data|resultType)")/;
+const IS_ANSWER =
+  /"resultType"\s{0,9}:\s{0,9}"(?:matrix|vector)"|"result"\s{0,9}:[\s[{]{2,80}"(?:metric|values?)"|"status"\s{0,9}:\s{0,9}"error",\s{0,40}"errorType"/;
+const OPENING = /^\s{0,40}\{\s{0,9}(?:$|"(?:status|data|result|resultType)")/;
 const CITED_LABELS = ['namespace', 'workload', 'pod', 'container', 'persistentvolumeclaim', 'node', 'quantile'];
 /** The year 2286, in milliseconds. */
 const LATEST_TIME = 1e13;
