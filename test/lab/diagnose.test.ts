@@ -56,7 +56,7 @@ useLab('diagnose', (lab) => {
       kubectl -n shop create rolebinding pods --role pods --user visitor`);
     const { findings, gaps } = await lab.report('-n', 'shop', '--as', 'visitor');
     expect(findings.map(({ cause }) => cause)).toContain('oom-killed');
-    expect(gaps).toMatchObject([{ what: expect.stringMatching(/container logs.*events.*nodes/) }]);
+    expect(gaps).toMatchObject([{ what: expect.stringMatching(/container logs.*events.*nodes/) }, { what: 'past metrics' }]);
   });
 
   it('says that the API server refuses connections once it is stopped', async () => {
