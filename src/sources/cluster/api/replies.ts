@@ -22,10 +22,25 @@ function* parseEach<T>(texts: readonly string[]): Generator<T> {
   for (const text of texts) yield parseJson<T>(text);
 }
 
+const [MANAGED_FIELDS, AFTER_THEM] = [',"managedFields":[', ']},"spec":'];
+
+/** A page in pieces, less its pods' managedFields. Nothing reads those, and they are nearly half of the page. */
+function* wantedPieces(body: Buffer): Generator<Buffer> {
+  const isOfPods = body.toString('latin1', 0, 20).startsWith('{"kind":"PodList"');
+  let from = 0;
+  for (let at = 0; isOfPods && (at = body.indexOf(MANAGED_FIELDS, at + 1)) >= 0;) {
+    const end = body.indexOf(']', at);
+    if (body.toString('latin1', end, end + AFTER_THEM.length) !== AFTER_THEM) continue;
+    yield body.subarray(from, at);
+    from = end + 1;
+  }
+  yield body.subarray(from);
+}
+
 export function parsePage<T>(body: Buffer): Page<T> {
   const texts: string[] = [];
   const splitter = new JsonSplitter(1, (text) => texts.push(text));
-  splitter.push(body);
+  for (const piece of wantedPieces(body)) splitter.push(piece);
   const { items, metadata } = parseJson<Partial<Page<T>>>(splitter.isDone ? splitter.envelope : body.toString());
   if (items !== null && !Array.isArray(items)) throw new ApiError('the reply is not a list', { code: 'ENOTAPI' });
   return { metadata, items: parseEach(texts) };
