@@ -25,7 +25,7 @@ for (const mode of ['iptables', 'nftables']) {
         await fault.inject(lab);
         const { findings, seconds } = await expectFound(lab, fault);
         expect(findings.map(({ summary }) => summary)).toHaveLength(1);
-        expect(seconds).toBeLessThan(30);
+        expect(seconds).toBeLessThan(fault.seconds ?? 30);
       });
 
       it.for([

@@ -10,6 +10,8 @@ export interface PathFault {
   node?: string;
   /** `confirmed` unless given. */
   confidence?: string;
+  /** How long the diagnosis may take: 30 unless given. */
+  seconds?: number;
 }
 
 const ALL = 'node1 node2 node3';
@@ -246,6 +248,73 @@ export const FAULTS: Record<string, PathFault> = {
     fails: 'node2',
     cause: 'dns-failure',
     node: 'node2',
+  },
+  'dns-closed-at-its-node': {
+    ...rule('node1', 'FORWARD -i flannel.1 -p udp --dport 53 -j DROP'),
+    fails: 'node2 node3',
+    cause: FIREWALL,
+  },
+  'nft-forward-policy-drops': {
+    ...on(
+      'node3',
+      `nft 'table inet guard { chain forward { type filter hook forward priority 10; policy drop; ct state established accept; iifname cni0 accept; }; }'`,
+      'nft delete table inet guard',
+    ),
+    fails: 'node1 node2',
+    cause: FIREWALL,
+  },
+  'nft-closes-overlay-on-the-way-back': {
+    ...on(
+      'node3',
+      `nft 'table ip guard { set peers { type ipv4_addr; elements = { 10.200.0.11 }; }; chain output { type filter hook output priority 0; ip daddr @peers udp dport 8472 drop; }; }'`,
+      'nft delete table ip guard',
+    ),
+    fails: 'node2',
+    cause: FIREWALL,
+  },
+  'ipset-holds-a-client-range': {
+    ...both(
+      on('node3', 'ipset create banned hash:net; ipset add banned 10.244.1.0/24', 'sleep 1; ipset destroy banned'),
+      rule('node3', 'FORWARD -m set --match-set banned src -j DROP'),
+    ),
+    fails: 'node2',
+    cause: FIREWALL,
+    node: 'node3',
+  },
+  'route-back-to-a-dead-gateway': {
+    ...on('node3', 'ip route replace 10.244.1.0/24 via 10.200.0.99', `ip route replace ${route(1)}`),
+    fails: 'node2',
+    cause: ROUTE,
+  },
+  'tunnel-deleted': {
+    ...on('node2', 'ip link del flannel.1', `ip link add flannel.1 type bridge; ${tunnel(1)}`),
+    fails: 'node2',
+    cause: ROUTE,
+  },
+  'narrow-link-at-the-server': {
+    ...on('node1', 'ip netns exec lan ip link set port2 mtu 1400', 'ip netns exec lan ip link set port2 mtu 1500'),
+    fails: 'node1 node2',
+    cause: 'mtu-mismatch',
+    node: 'node3',
+    // The kubelet's own answers cross that link, and are waited for in vain.
+    seconds: 45,
+  },
+  'forwarding-off-for-the-tunnel': {
+    ...sysctl('node2', 'net.ipv4.conf.flannel/1.forwarding', 0, 1),
+    fails: 'node2',
+    cause: KERNEL,
+  },
+  'kube-proxy-stale-at-the-server': {
+    inject: async (lab) => {
+      await lab.control('node', 'node3', 'stop', 'kube-proxy');
+      await lab.sh(
+        'kubectl -n shop delete pod -l app=api; kubectl -n shop wait --for condition=Ready pod -l app=api --timeout 200s',
+      );
+    },
+    cure: (lab) => lab.control('node', 'node3', 'start', 'kube-proxy'),
+    fails: 'node3',
+    cause: 'kube-proxy-down',
+    node: 'node3',
   },
   // The lab's plugin enforces no policy, so a rule stands in for one that does.
   'policy-enforced': {
