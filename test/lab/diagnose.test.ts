@@ -56,7 +56,10 @@ useLab('diagnose', (lab) => {
       kubectl -n shop create rolebinding pods --role pods --user visitor`);
     const { findings, gaps } = await lab.report('-n', 'shop', '--as', 'visitor');
     expect(findings.map(({ cause }) => cause)).toContain('oom-killed');
-    expect(gaps).toMatchObject([{ what: expect.stringMatching(/container logs.*events.*nodes/) }, { what: 'past metrics' }]);
+    expect(gaps).toMatchObject([
+      { what: expect.stringMatching(/container logs.*events.*nodes/) },
+      { what: 'past metrics' },
+    ]);
   });
 
   it('says that the API server refuses connections once it is stopped', async () => {
