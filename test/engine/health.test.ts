@@ -22,14 +22,16 @@ test.for([
 });
 
 test('containers that all stopped with their machine are no finding, and one that stopped alone is', () => {
-  const stopped = (name, seconds) => {
-    const terminated = { exitCode: 255, reason: 'Error', startedAt: ago(900), finishedAt: ago(seconds) };
+  const stopped = (name, seconds, lifetime = 700) => {
+    const terminated = { exitCode: 255, reason: 'Error', startedAt: ago(seconds + lifetime), finishedAt: ago(seconds) };
     return pod({
       name: `${name}-6d5f7c9b8d-x2k4q`,
       status: { ...running(seconds - 20), restartCount: 5, lastState: { terminated } },
     });
   };
   expect(causesOf({ 'pods.json': list(stopped('a', 200), stopped('b', 201), stopped('c', 200)), ...NOW })).toEqual([]);
+  const loopsInStep = ['a', 'b', 'c'].map((name) => stopped(name, 21, 8));
+  expect(causesOf({ 'pods.json': list(...loopsInStep), ...NOW })).not.toEqual([]);
   expect(
     causesOf({
       'pods.json': list(stopped('a', 200), pod({ name: 'b-0', podStatus: { podIP: '10.42.1.18' } })),

@@ -10,6 +10,8 @@ export const BACK_OFF_RESET = 600;
 export const RECENT = 3600;
 /** Restarts this early in a pod's life are the noise of a start, if it has been well since. */
 const START_UP = 900;
+/** A machine seldom stops this soon after a container's start. */
+const SHORT_RUN = 60;
 export const AGAIN_AND_AGAIN = 3;
 /** Few programs are up this soon after a cold start. */
 export const TINY_BUDGET = 5;
@@ -73,10 +75,12 @@ export function restartTrouble(
   const uptime = Math.max(evidence.ago(state?.startedAt) ?? 0, row?.lastRestartAgo ?? 0);
   if (restarts === 0 || uptime > RECENT) return undefined;
   const lifetime = lifetimeOf(container);
+  // Crash loops that began together stop together too.
+  const endedByItself = killedByProbe || (lifetime ?? Infinity) < SHORT_RUN;
   const lostWithNode =
     lastState?.reason === 'Unknown' ||
     lastState?.reason === 'ContainerStatusUnknown' ||
-    stoppedWithMachine(pod, evidence.ago(lastState?.finishedAt), evidence);
+    (!endedByItself && stoppedWithMachine(pod, evidence.ago(lastState?.finishedAt), evidence));
   const wasOom = lastState?.reason === 'OOMKilled';
   const hasOutlived = uptime >= (lifetime === undefined ? BACK_OFF_RESET : lifetime * 1.5 + 15);
   const isHabit = restarts >= 2 && ((lifetime ?? 0) < RECENT || wasOom);
