@@ -1,14 +1,15 @@
-// Prints the sum of several Vitest JSON reports on one line.
+// Prints the sum of several Vitest JSON reports on one line. Of a file that was run twice, the later run counts.
 import { readFileSync } from 'node:fs';
 
-const reports = process.argv.slice(2).map((file) => JSON.parse(readFileSync(file, 'utf8')));
-const sum = (field) => reports.reduce((total, report) => total + report[field], 0);
-console.log(`${sum('numPassedTests')} passed, ${sum('numFailedTests')} failed, ${sum('numPendingTests')} skipped`);
+const runs = process.argv
+  .slice(2)
+  .flatMap((file) => JSON.parse(readFileSync(file, 'utf8')).testResults)
+  .sort((a, b) => a.startTime - b.startTime);
+const tests = [...new Map(runs.map((run) => [run.name, run.assertionResults])).values()].flat();
+const count = (wanted) => tests.filter(({ status }) => status === wanted).length;
+const skipped = tests.filter(({ status }) => status !== 'passed' && status !== 'failed');
+console.log(`${count('passed')} passed, ${count('failed')} failed, ${skipped.length} skipped`);
 
 // A skipped test proves nothing, so it fails the run.
-const skipped = reports
-  .flatMap(({ testResults }) => testResults)
-  .flatMap(({ assertionResults }) => assertionResults)
-  .filter(({ status }) => status !== 'passed' && status !== 'failed');
 for (const { fullName } of skipped) console.log(`SKIPPED: ${fullName}`);
 process.exitCode = skipped.length > 0 ? 1 : 0;

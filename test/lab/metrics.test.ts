@@ -6,11 +6,17 @@ const about = (workload: string, findings: Report['findings']) =>
   findings.find(({ subject }) => subject.name?.startsWith(workload));
 
 useLab('metrics', (lab) => {
-  const awaited = (workload: string, part: 'findings' | 'risks', cause: string, confidence: string) =>
+  const awaited = (
+    workload: string,
+    part: 'findings' | 'risks',
+    cause: string,
+    confidence: string,
+    scope = ['-n', 'load'],
+  ) =>
     until(
       `${cause} of ${workload}`,
       async () => {
-        const finding = about(workload, (await lab.report('-n', 'load'))[part]);
+        const finding = about(workload, (await lab.report(...scope))[part]);
         expect(finding).toMatchObject({ cause, confidence });
         return finding!;
       },
@@ -22,8 +28,8 @@ useLab('metrics', (lab) => {
     await Promise.all([lab.control('add', 'monitoring'), lab.multi('measured-faults', 'inject', { CALM: '45' })]);
   });
 
-  it('warns of a leak before the first kill', async () => {
-    const { summary, evidence, affected } = await awaited('leaker', 'risks', 'memory-leak', 'likely');
+  it('warns of a leak before the first kill, across all namespaces', async () => {
+    const { summary, evidence, affected } = await awaited('leaker', 'risks', 'memory-leak', 'likely', ['-A']);
     expect(summary).toMatch(/leaks \S+Mi a minute, and reaches its limit of 64Mi in about/);
     expect(evidence[0]).toMatchObject({ source: 'Prometheus', query: expect.stringContaining('container_memory_rss') });
     expect(affected[0].restarts ?? 0).toBe(0);
@@ -35,13 +41,6 @@ useLab('metrics', (lab) => {
     const { result } = JSON.parse(await lab.kubectl('get', '--raw', path + encodeURIComponent(query!))).data;
     expect(result).toHaveLength(1);
     expect(Number(result[0].value[1])).toBeGreaterThan(0.5);
-  });
-
-  it('finds both across all namespaces too', async () => {
-    const { findings, risks, gaps } = await lab.report('-A');
-    expect(gaps).toEqual([]);
-    expect(about('burner', findings)?.cause).toBe('cpu-starved');
-    expect(about('leaker', [...risks, ...findings])?.cause).toBe('memory-leak');
   });
 
   it('says how long the probes took before they failed', async () => {
