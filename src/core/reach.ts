@@ -10,11 +10,11 @@ import { refOf, type Ref } from './evidence/resource.ts';
 import { checkFor } from './needs/needs.ts';
 import { dataPlaneGaps } from './net/data-planes.ts';
 import { endAt, endDestination, endOf, serviceDestination, type Destination } from './path/ends.ts';
-import { allSteps, connectionOutline, lookupOutline, verdictOn } from './path/outline.ts';
+import { LOOKUP, allSteps, connectionOutline, lookupOutline, verdictOn } from './path/outline.ts';
 import { endsOfWay, nodesFor, testsFor, type Plan } from './path/plan.ts';
 import { questionsOn } from './path/questions.ts';
 import { isStopped, type Step } from './path/step.ts';
-import { faultsOn, wayOf, type Call, type Way } from './path/way.ts';
+import { clientOf, faultsOn, wayOf, type Call, type Way } from './path/way.ts';
 import type { ReachReport } from './promised.ts';
 import { mapStrings, stripControls } from './redact/sanitise.ts';
 import { maskSecrets } from './redact/secrets.ts';
@@ -111,10 +111,7 @@ function destinationOf(
 function callsOf(question: ReachQuestion, evidence: Evidence): { calls: Call[]; target: Ref; nodes: number } {
   const clients = podsFrom(question, evidence)
     .toSorted((a, b) => Number(a.ready ?? false) - Number(b.ready ?? false))
-    .flatMap((pod) => {
-      const end = pod.deletedAt ? undefined : endOf(pod);
-      return end?.node ? { ...end, pod, node: end.node } : [];
-    });
+    .flatMap((pod) => (pod.deletedAt ? [] : (clientOf(pod) ?? [])));
   if (clients.length === 0) throw new UserError(`${question.from.name} has no pod with an address to start from.`);
   const { destination, target } = destinationOf(question, evidence);
   const isByName = target.kind === 'Service' && !isIpAddress(question.to.name);
@@ -186,7 +183,7 @@ export function reachFound(found: Collector, question: ReachQuestion, redact = f
   const name = way.isByName
     ? [
         {
-          leg: 'Looking up the name',
+          leg: LOOKUP,
           layer: 'name',
           state: 'passed',
           text: `${question.to.name} is the Service ${target.namespace}/${target.name}`,

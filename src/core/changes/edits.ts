@@ -30,13 +30,19 @@ function nodeChanges(node: Node, evidence: Evidence): Change[] {
   ];
 }
 
+const isEditOf = ({ createdAt = 0 }: AnyResource, { at }: { at: number }): boolean => at > createdAt + SAME_WRITE_MS;
+
+export function creationOf(object: AnyResource, evidence: Evidence): Change {
+  const { kind, name, createdAt: at, writes } = object;
+  const writer = writes?.find((write) => !isEditOf(object, write))?.by;
+  return changeOf('creation', object, `The ${kind} ${name} was created`, { at, writer }, evidence);
+}
+
 function writtenChanges(object: AnyResource, evidence: Evidence): Change[] {
   const { kind, name, createdAt, writes = [] } = object;
   const named = `The ${kind} ${name}`;
-  const isEdit = ({ at }: { at: number }): boolean => at > (createdAt ?? 0) + SAME_WRITE_MS;
-  const creator = writes.find((write) => !isEdit(write))?.by;
   const edits = writes
-    .filter((write) => write.changed ?? isEdit(write))
+    .filter((write) => write.changed ?? isEditOf(object, write))
     .map(({ at, by: writer, owned = [], changed }) => {
       // A manager owns all that it has ever set, so only a lone field is surely the one that it changed.
       const fields = changed ?? (owned.length === 1 ? owned.map((field) => ({ name: field })) : []);
@@ -44,8 +50,7 @@ function writtenChanges(object: AnyResource, evidence: Evidence): Change[] {
       const source = cite(object, changed ? undefined : 'managedFields');
       return changeOf('edit', object, `${named} was edited${among}`, { at, writer, fields, source }, evidence);
     });
-  const creation = changeOf('creation', object, `${named} was created`, { at: createdAt, writer: creator }, evidence);
-  return createdAt ? [creation, ...edits] : edits;
+  return createdAt ? [creationOf(object, evidence), ...edits] : edits;
 }
 
 /** Oldest first. A workload's changes are its revisions. */

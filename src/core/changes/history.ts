@@ -7,7 +7,7 @@ import { matchesSelector, refKey, type Ref } from '../evidence/resource.ts';
 import { podsBehind } from '../evidence/services.ts';
 import { inScope } from '../symptoms/scope.ts';
 import { changeOf, oldestFirst, type Change } from './change.ts';
-import { editsOf } from './edits.ts';
+import { creationOf, editsOf } from './edits.ts';
 import { digestOf } from './objects.ts';
 import { revisionsOf, rolledOutBy, rolloutChange } from './revisions.ts';
 
@@ -34,12 +34,7 @@ function rolloutsOf(workload: Ref, evidence: Evidence): Change[] {
     const before = revisions[index + 1];
     return before ? rolloutChange(workload, before, revision, evidence) : [];
   });
-  const created = {
-    at: owner?.createdAt,
-    writer: owner?.writes?.find(({ at }) => at <= (owner.createdAt ?? 0) + 1000)?.by,
-  };
-  const summary = `The ${workload.kind} ${workload.name} was created`;
-  return [...(owner ? [changeOf('creation', owner, summary, created, evidence)] : []), ...steps.reverse()];
+  return [...(owner ? [creationOf(owner, evidence)] : []), ...steps.reverse()];
 }
 
 /** Each time that a later pod got another image under the same tag. */

@@ -10,8 +10,8 @@ import { failingLogs } from '../symptoms/logs.ts';
 import { podSymptoms } from '../symptoms/pods.ts';
 import type { Symptom } from '../symptoms/symptom.ts';
 import type { Endpoint } from '../text/addresses.ts';
-import { endAt, endDestination, endOf, serviceDestination, type Destination } from './ends.ts';
-import { lookupDestination, type Call, type Client } from './way.ts';
+import { endAt, endDestination, serviceDestination, type Destination } from './ends.ts';
+import { clientOf, lookupDestination, type Call, type Client } from './way.ts';
 
 /** A call that a failing pod makes. */
 export interface FailingCall extends Call {
@@ -73,9 +73,8 @@ function isOwnError({ observation, host }: ObservedCall, client: Client, evidenc
 
 function findCalls(symptom: Symptom, evidence: Evidence): FailingCall[] {
   const { pod, kind, recovered, probes, isKilledByProbe } = symptom;
-  const end = pod && !recovered ? endOf(pod) : undefined;
-  if (!pod || !end?.node) return [];
-  const client = { ...end, pod, node: end.node };
+  const client = pod && !recovered ? clientOf(pod) : undefined;
+  if (!client) return [];
   // An error may give only the address that a name in the pod's settings led to.
   const isNamed = (destination: Destination | undefined): boolean =>
     configuredCalls(client, evidence).some((call) => call.destination === destination && call.isByName);

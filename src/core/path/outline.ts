@@ -31,7 +31,7 @@ function courseOutline(title: string, { steps, legs }: Course, first: readonly S
   return [...shown(title, [...first, ...steps]), ...distinct.flatMap((leg) => shown(legName(leg), leg.steps))];
 }
 
-const LOOKUP = 'Looking up the name';
+export const LOOKUP = 'Looking up the name';
 
 export function lookupOutline({ resolver, lookup }: Way): ReachStep[] {
   const first = resolver ? [resolver] : [];

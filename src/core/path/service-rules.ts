@@ -1,5 +1,6 @@
 import { seen, type Seen } from '../causes/shared/clue.ts';
 import type { Evidence } from '../evidence/evidence.ts';
+import type { Pod } from '../evidence/pod.ts';
 import { uniqueBy } from '../evidence/group-by.ts';
 import { nodeRef } from '../evidence/resource.ts';
 import { familyOf, hostAndPort } from '../net/address.ts';
@@ -38,9 +39,12 @@ function proxyAbsence(node: string | undefined, evidence: Evidence): Seen | unde
     : undefined;
 }
 
+export const proxyPodOn = (node: string, evidence: Evidence): Pod | undefined =>
+  evidence.podsOn(node).find(({ name }) => name?.startsWith('kube-proxy'));
+
 export function proxyFault(node: string | undefined, problem: string, evidence: Evidence): Fault {
   const absence = proxyAbsence(node, evidence);
-  const pod = evidence.podsOn(node ?? '').find(({ name }) => name?.startsWith('kube-proxy'));
+  const pod = proxyPodOn(node ?? '', evidence);
   return {
     cause: 'kube-proxy-down',
     summary: `kube-proxy on ${node} ${absence ? 'is not running' : 'does not keep its rules up to date'}, and ${problem}`,

@@ -4,11 +4,16 @@ import { once } from '../evidence/once.ts';
 import type { Pod } from '../evidence/pod.ts';
 import { refKey } from '../evidence/resource.ts';
 import { courseOf, type Course } from './course.ts';
-import { serviceDestination, type Destination, type End } from './ends.ts';
+import { endOf, serviceDestination, type Destination, type End } from './ends.ts';
 import { resolverOf } from './resolver.ts';
 import { isStopped, isSuspect, type Step } from './step.ts';
 
 export type Client = End & { pod: Pod; node: string };
+
+export function clientOf(pod: Pod): Client | undefined {
+  const end = endOf(pod);
+  return end?.node ? { ...end, pod, node: end.node } : undefined;
+}
 
 /** What a pod calls. A call to a name outside the cluster has a lookup, and no destination that can be followed. */
 export interface Call {

@@ -69,10 +69,6 @@ function parseEntry(line: string): Entry | undefined {
   return KUBELET_KLOG.test(line) ? { unit: 'kubelet', text: line } : undefined;
 }
 
-export function isJournalEntry(line: string): boolean {
-  return SYSLOG.test(line) && parseEntry(line) !== undefined;
-}
-
 /** Reads journalctl, syslog, dmesg and klog files into one journal for each node and service. */
 export const journalReader: Reader = {
   name: 'journal',

@@ -5,11 +5,11 @@ import { once } from '../../../evidence/once.ts';
 import { nodeRef } from '../../../evidence/resource.ts';
 import { failingCallsOf, failingPart, isLookup, runningFailures, type FailingCall } from '../../../path/calls.ts';
 import { stepsOf } from '../../../path/course.ts';
-import { endOf, isRead } from '../../../path/ends.ts';
+import { isRead } from '../../../path/ends.ts';
 import { allSteps, connectionOutline, lookupOutline, outlineAround, verdictOn } from '../../../path/outline.ts';
 import { questionsOn, wasTested } from '../../../path/questions.ts';
 import { factOf, isStopped, type Fault, type Step } from '../../../path/step.ts';
-import { faultsOn, wayOf, type Call, type Way } from '../../../path/way.ts';
+import { clientOf, faultsOn, wayOf, type Call, type Way } from '../../../path/way.ts';
 import type { Symptom } from '../../../symptoms/symptom.ts';
 import { openingRemedies } from '../../firewall/support/verdict.ts';
 import { failingAgentOn } from '../../network/support/agents.ts';
@@ -61,8 +61,8 @@ function allFailingCalls(evidence: Evidence): Call[] {
   );
   const ofReplicas = kinds.flatMap((call) =>
     evidence.podsOf(call.client.pod).flatMap((pod) => {
-      const end = pod.ready === false && isRead(pod.node ?? undefined, evidence) ? endOf(pod) : undefined;
-      return end?.node ? { ...call, client: { ...end, pod, node: end.node } } : [];
+      const client = pod.ready === false && isRead(pod.node ?? undefined, evidence) ? clientOf(pod) : undefined;
+      return client ? { ...call, client } : [];
     }),
   );
   return [...calls, ...ofReplicas].slice(0, 5 * MOST_OPENINGS);

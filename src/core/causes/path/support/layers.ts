@@ -5,6 +5,7 @@ import { announcedAddress } from '../../../path/tunnel.ts';
 import type { CauseId } from '../../pages.ts';
 import { seen, type Seen } from '../../shared/clue.ts';
 import type { Spread } from './spread.ts';
+import { proxyPodOn } from '../../../path/service-rules.ts';
 
 /** A layer at which a node may be at fault, before anything shows that it is. */
 export interface Layer {
@@ -74,7 +75,7 @@ const SOON = 120;
 
 /** Stale rules do no harm until an endpoint changes. */
 function signOfStaleRules({ client, destination }: FailingCall, node: string, evidence: Evidence): Seen | undefined {
-  const proxy = evidence.podsOn(node).find(({ name }) => name?.startsWith('kube-proxy'));
+  const proxy = proxyPodOn(node, evidence);
   if (proxy?.ready === false) return seen(`${proxy.name} is not ready`, proxy, 'status');
   const since = client.pod.conditions?.find(({ type, status }) => type === 'Ready' && status === 'False')?.since ?? NaN;
   const moved = destination?.servers.find(
